@@ -1,0 +1,30 @@
+# Kernel Ladder. `make help` lists the targets; each file in mk/ holds one group of them.
+
+.DEFAULT_GOAL := help
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SUFFIXES:
+MAKEFLAGS += --no-builtin-rules
+
+include mk/toolchain.mk
+include mk/programs.mk
+include $(filter-out mk/toolchain.mk mk/programs.mk,$(sort $(wildcard mk/*.mk)))
+
+.PHONY: all clean help
+
+## all: build every step and case
+all: $(PROGRAMS)
+
+## clean: remove what was built; exercise sources and recorded data stay
+clean:
+	rm -rf $(BUILD) $(PROGRAMS) exercise[0-9][0-9]
+
+## help: this list
+help:
+	@echo 'Start with:  make step01 && ./step01'
+	@echo
+	@awk '/^## / { sub(/^## /, ""); at = index($$0, ": "); \
+	    printf "  %-22s %s\n", substr($$0, 1, at - 1), substr($$0, at + 2) }' \
+	    $(filter-out Makefile %.d,$(MAKEFILE_LIST)) Makefile
+	@echo
+	@echo 'NVCC= builds without the CUDA toolkit, ARCH=sm_80 chooses the card, V=1 shows commands.'

@@ -1,0 +1,17 @@
+/* A library as its source gives it: every spectrum, not yet scaled. */
+#ifndef PROBLEM_SPECTRA_H
+#define PROBLEM_SPECTRA_H
+
+#include "problem/problem.h"
+
+typedef struct {
+    const char *origin;       /* the file's name, for messages; not owned */
+    int count, bands;         /* bands: the cube's, without the bad ones */
+    double *values;           /* values[spectrum * bands + band], all finite; from malloc */
+    char *names[MAX_CLASSES]; /* each from malloc; any bytes at all */
+} Spectra;
+
+/* Takes a zeroed or partly filled Spectra too. */
+void spectra_free(Spectra *spectra);
+
+#endif

@@ -1,0 +1,52 @@
+# How a program is put together: its .cu file compiled twice, common/, and an entry point.
+
+COMMON_SOURCES := $(filter-out common/run/entry.c common/device/gpu%,$(wildcard common/*/*.c))
+COMMON := $(BUILD)/libcommon.a
+GPU_LAYER := $(if $(NVCC),$(patsubst %,$(BUILD)/%.gpu.o,$(basename $(wildcard common/device/gpu*.c*))))
+
+$(BUILD)/%.o: %.c $(HOST_SETTINGS)
+	$(call say,cc,$<) $(CC) $(C_FLAGS) -MMD -MP -c $< -o $@
+
+$(COMMON): $(COMMON_SOURCES:%.c=$(BUILD)/%.o)
+	$(call say,ar,$@) rm -f $@; $(AR) rcs $@ $^
+
+$(BUILD)/%.gpu.o: %.cu $(GPU_SETTINGS)
+	$(call say,nvcc,$<) $(NVCC) $(NVCC_FLAGS) $(GENCODE) --threads 0 -Dmain=gpu_main \
+	    -MMD -MP -MF $(@:.o=.d) -c $< -o $@
+
+# Plain C that calls the CUDA runtime. nvcc only supplies the headers.
+$(BUILD)/%.gpu.o: %.c $(GPU_SETTINGS)
+	$(call say,nvcc,$<) $(NVCC) -O2 -Icommon -DCUDA_API_PER_THREAD_DEFAULT_STREAM -D_GNU_SOURCE \
+	    $(addprefix -Xcompiler ,-std=c11 -fPIE $(WARNINGS)) -MMD -MP -MF $(@:.o=.d) -c $< -o $@
+
+# $(call both_builds,FILE.cu) names the objects of a file; mk/sim.mk makes the simulated one.
+both_builds = $(1:%.cu=$(BUILD)/%.sim.o) $(if $(NVCC),$(1:%.cu=$(BUILD)/%.gpu.o))
+
+# $(eval $(call program,PATH,LESSON FOLDER,NEXT PROGRAM,OBJECTS,TOOLKIT LIBRARIES))
+define program
+$(BUILD)/entry/$(notdir $1).o: common/run/entry.c $(HOST_SETTINGS) $(GPU_SETTINGS) $(COMMIT_SETTING)
+	@mkdir -p $$(@D); $$(CC) $$(C_FLAGS) -DNAME='"$(notdir $1)"' -DFOLDER='"$2"' -DNEXT='"$3"' \
+	    -DCOMMIT='"$$(COMMIT)"' -DHAS_GPU_BUILD=$(if $(NVCC),1,0) -MMD -MP -c $$< -o $$@
+$1: $(BUILD)/entry/$(notdir $1).o $4 $(GPU_LAYER) $(COMMON)
+	$$(call say,link,$$@) $$(CC) $$(LINK_FLAGS) $$(filter %.o %.a,$$^) \
+	    $(if $(NVCC),$$(CUDA_LIBS) $(if $5,$5 $$(CUDA_RPATH))) $$(LINK_LIBS) -o $$@
+endef
+
+## stepNN: build one step, 00 to 11; run it as ./stepNN
+STEP_FOLDERS := $(sort $(wildcard steps/[0-9][0-9]-*))
+step_number = $(firstword $(subst -, ,$(notdir $1)))
+step_folder = $(filter steps/$1-%,$(STEP_FOLDERS))
+STEP_NUMBERS := $(foreach folder,$(STEP_FOLDERS),$(call step_number,$(folder)))
+STEPS := $(addprefix step,$(STEP_NUMBERS))
+PROGRAMS := $(STEPS)
+
+# $(call after,WORD,LIST) is the word that follows WORD.
+after = $(patsubst $1:%,%,$(filter $1:%,$(join $(2:%=%:),$(wordlist 2,$(words $2),$2))))
+
+# A step's variants.cu includes its step.cu, so it is compiled in its place.
+step_source = $(firstword $(wildcard $1/variants.cu $1/step.cu))
+step_objects = $(if $(wildcard $1/step.c),$(BUILD)/$1/step.o,$(call both_builds,$(call step_source,$1)))
+
+$(foreach n,$(STEP_NUMBERS),$(eval $(call program,step$n,$(call step_folder,$n),$(call after,step$n,$(STEPS)),$(call step_objects,$(call step_folder,$n)))))
+
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

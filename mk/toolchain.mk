@@ -1,0 +1,64 @@
+# Which compilers there are, and their flags.
+
+BUILD ?= build
+NVCC ?= $(firstword $(shell command -v nvcc) $(wildcard /usr/local/cuda/bin/nvcc))
+CFLAGS ?= -O2
+NVCCFLAGS ?= -O3
+
+# Every recipe starts with $(call say,VERB,FILE), which prints one short line unless V=1.
+say = $(if $(V),,@printf '  %-5s %s\n' '$1' '$2';) mkdir -p $(@D);
+
+# WERROR=1 is for CI.
+WARNINGS := -Wall -Wextra -Wshadow $(if $(WERROR),-Werror)
+
+# Without an OpenMP runtime (clang often comes without one) the host code runs on one core.
+OPENMP := $(shell echo 'int omp_get_max_threads(void); int main(void) { return !omp_get_max_threads(); }' | \
+    $(CC) -fopenmp -include omp.h -x c - -o /dev/null 2>/dev/null && echo -fopenmp || echo -fopenmp-simd)
+
+C_FLAGS = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Icommon -fPIE $(OPENMP) $(WARNINGS) \
+    -Wstrict-prototypes $(CPPFLAGS) $(CFLAGS)
+LINK_FLAGS = -pie $(OPENMP) $(LDFLAGS)
+LINK_LIBS = -lstdc++ -lm -ldl -lpthread -lrt
+
+ifneq ($(NVCC),)
+# ARCH is a list. sm_NN is machine code; compute_NN is PTX, which the driver compiles for any newer
+# card. The default is the cards in this machine that nvcc knows, or else the usual three.
+ifeq ($(filter sm_% compute_%,$(ARCH)),)
+ifeq ($(origin ARCH),command line)
+$(error ARCH=$(ARCH): write it as sm_80, or as compute_80 for PTX)
+endif
+CARDS := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | \
+    sed -n 's/^\([0-9]*\)\.\([0-9]\)$$/sm_\1\2/p')
+ARCH := $(or $(sort $(filter $(CARDS),$(if $(CARDS),$(shell $(NVCC) --list-gpu-code)))), \
+    sm_75 sm_80 sm_90 compute_90)
+endif
+GENCODE := $(foreach code,$(ARCH),-gencode=arch=$(code:sm_%=compute_%),code=$(code))
+
+# A stream for each thread lets the harness capture a step's launches, to time them one by one.
+NVCC_FLAGS = -std=c++17 -Icommon -lineinfo --default-stream per-thread \
+    -Xcompiler -fPIE,-Wall $(if $(WERROR),-Werror all-warnings -Xcompiler -Werror) $(NVCCFLAGS)
+
+# nvcc knows where its libraries are. The runtime is linked statically, so a program starts on a
+# machine with no CUDA at all.
+CUDA_LIBRARY_DIRS := $(filter-out %/stubs,$(shell $(NVCC) --dryrun -o x x.o 2>&1 | \
+    sed -n 's/^.. LIBRARIES=//p' | tr -d '"' | sed 's/-L//g'))
+CUDA_LIBS = $(foreach dir,$(abspath $(CUDA_LIBRARY_DIRS)),-L$(dir)) -lcudart_static
+CUDA_RPATH = $(foreach dir,$(abspath $(CUDA_LIBRARY_DIRS)),-Wl,-rpath,$(dir))
+endif
+
+# VERSION is only in the tarball, which has no history.
+ifndef COMMIT
+COMMIT := $(or $(shell cat VERSION 2>/dev/null), \
+    $(shell test -e .git && git describe --always --dirty --abbrev=10 --exclude='*' 2>/dev/null),unknown)
+endif
+
+# $(call remember,NAME,TEXT) is a file that changes when TEXT does, so that a rule can depend on a
+# setting.
+remember = $(shell mkdir -p $(BUILD); echo '$2' | cmp -s - $(BUILD)/$1 || echo '$2' > $(BUILD)/$1)$(BUILD)/$1
+HOST_SETTINGS := $(call remember,host-settings,$(CC) $(CXX) $(C_FLAGS) $(CXXFLAGS) $(LDFLAGS))
+GPU_SETTINGS := $(call remember,gpu-settings,$(NVCC) $(NVCC_FLAGS) $(GENCODE))
+COMMIT_SETTING := $(call remember,commit,$(COMMIT))
+
+# If `make clean` has just removed them, everything is rebuilt.
+$(HOST_SETTINGS) $(GPU_SETTINGS) $(COMMIT_SETTING):
+	@mkdir -p $(@D); touch $@
