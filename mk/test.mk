@@ -1,0 +1,36 @@
+# The Criterion suites, and what they need installed.
+
+.PHONY: deps test
+
+## deps: install Criterion and gnuplot where they are missing
+deps:
+	@CC='$(CC)' tools/deps.sh criterion gnuplot
+
+TEST_SOURCES := $(filter-out tests/broken/% tests/fuzz/%,$(wildcard tests/*/*.c))
+TEST_OBJECTS := $(TEST_SOURCES:%.c=$(BUILD)/%.o)
+TEST_RUNNER := $(BUILD)/tests/run
+
+# Asked of the shell when a recipe runs, since `deps` may only just have installed Criterion.
+CRITERION_FLAGS = $$(pkg-config --cflags criterion 2>/dev/null)
+CRITERION_LIBS = $$(pkg-config --libs criterion 2>/dev/null || echo -lcriterion)
+
+# Under -j, `make deps test` must finish installing before it compiles a test.
+.PHONY: have-criterion
+have-criterion: $(filter deps,$(MAKECMDGOALS))
+	@CC='$(CC)' tools/deps.sh --check criterion
+
+$(TEST_OBJECTS): $(BUILD)/%.o: %.c $(HOST_SETTINGS) | have-criterion
+	$(call say,cc,$<) $(CC) $(C_FLAGS) -Itests $(CRITERION_FLAGS) -MMD -MP -c $< -o $@
+
+$(TEST_RUNNER): $(TEST_OBJECTS) $(COMMON) $(call remember,test-sources,$(TEST_SOURCES))
+	$(call say,link,$@) $(CC) $(LINK_FLAGS) $(filter %.o %.a,$^) $(CRITERION_LIBS) $(LINK_LIBS) -o $@
+
+$(BUILD)/test-sources:
+	@mkdir -p $(@D); touch $@
+
+# Other files add what their tests run: `test: $(BUILD)/something`. A make that a test starts is a
+# fresh one, with this one's variables (NVCC=, CC=) in its environment.
+## test: run the test suites; SUITE='envi/*' chooses some
+test: $(TEST_RUNNER) all
+	@env -u MAKEFLAGS -u MFLAGS -u MAKELEVEL -u SUITE BUILD='$(BUILD)' \
+	    tools/run-tests.sh $(TEST_RUNNER) '$(SUITE)'

@@ -1,0 +1,99 @@
+#!/bin/sh
+# Usage: deps.sh [--check] NEED...
+# Installs each need that is missing with the system's package manager. --check installs nothing,
+# and fails if one is missing. The needs: criterion, gnuplot, openmp-clang, and any program that is
+# packaged under its own name.
+set -eu
+
+links() {
+    # shellcheck disable=SC2086 # the compiler and the flags are lists of words
+    printf '#include <%s>\nint main(void) { return 0; }\n' "$2" |
+        $1 -x c - $3 -o /dev/null 2>/dev/null
+}
+
+have() {
+    case $1 in
+    criterion)
+        links "${CC:-cc}" criterion/criterion.h \
+            "$(pkg-config --cflags --libs criterion 2>/dev/null || echo -lcriterion)"
+        ;;
+    openmp-clang) links clang omp.h -fopenmp ;;
+    sanitizers-clang) links clang stddef.h -fsanitize=address,undefined ;;
+    *) command -v "$1" >/dev/null ;;
+    esac
+}
+
+# The package of manager $1 that meets need $2.
+package() {
+    case $1:$2 in
+    apt-get:criterion) echo libcriterion-dev ;;
+    apt-get:gnuplot) echo gnuplot-nox ;;
+    apt-get:openmp-clang) echo libomp-dev ;;
+    apt-get:sanitizers-clang) echo libclang-rt-dev ;;
+    dnf:criterion | zypper:criterion) echo criterion-devel ;;
+    dnf:openmp-clang | zypper:openmp-clang) echo libomp-devel ;;
+    dnf:clang-format | dnf:clang-tidy) echo clang-tools-extra ;;
+    pacman:clang-format | pacman:clang-tidy) echo clang ;;
+    *:openmp-clang) echo openmp ;;
+    *:sanitizers-clang) echo compiler-rt ;;
+    *) echo "$2" ;;
+    esac
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        echo "There is no sudo here. Ask an administrator to run: $*" >&2
+        exit 3
+    fi
+}
+
+install_with() {
+    manager=$1
+    shift
+    echo "Installing $* with $manager"
+    case $manager in
+    apt-get)
+        as_root apt-get update -qq || true # one dead source need not stop the install
+        as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq \
+            --no-install-recommends "$@"
+        ;;
+    dnf) as_root dnf install -y "$@" ;;
+    zypper) as_root zypper --non-interactive install "$@" ;;
+    pacman) as_root pacman -S --needed --noconfirm "$@" ;;
+    brew) brew install "$@" ;;
+    esac
+}
+
+missing_of() {
+    for need; do
+        have "$need" || printf '%s ' "$need"
+    done
+}
+
+if [ "${1:-}" = --check ]; then
+    shift
+    missing=$(missing_of "$@")
+    [ -z "$missing" ] && exit 0
+    echo "Not installed: ${missing% }. 'make deps' installs what the tests and charts need." >&2
+    exit 3
+fi
+
+missing=$(missing_of "$@")
+[ -z "$missing" ] && exit 0
+
+for manager in apt-get dnf zypper pacman brew; do
+    command -v "$manager" >/dev/null || continue
+    packages=$(for need in $missing; do package "$manager" "$need"; done | sort -u)
+    # shellcheck disable=SC2086 # one word a package
+    install_with "$manager" $packages || true # what is still missing is named below
+    break
+done
+
+missing=$(missing_of "$@")
+[ -z "$missing" ] && exit 0
+echo "Could not install: ${missing% }. docs/troubleshooting.md has other ways." >&2
+exit 3
