@@ -7,7 +7,7 @@
 
 typedef struct {
     Options options;
-    const Device *device;
+    const Device *device; /* NULL for a run on the host alone, which only fills in info.name */
     DeviceInfo info;
 } Run;
 

@@ -1,0 +1,32 @@
+/* What the parts of gpu_device share. Nothing outside common/device/ includes this. */
+#ifndef DEVICE_GPU_H
+#define DEVICE_GPU_H
+
+#include <cuda_runtime_api.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "device/device.h"
+
+/* STATUS_OK for cudaSuccess; otherwise the error, named after what was being done. */
+Status gpu_status(cudaError_t result, const char *doing, Error *error);
+#define TRY_CUDA(call, doing) TRY(gpu_status(call, doing, error))
+
+/* gpu_timing.c */
+Status gpu_time(Work work, void *context, bool flush, int runs, double *ms, Error *error);
+Status gpu_profile(Work work, void *context, Profile *profile, Error *error);
+
+/* gpu_kernels.cu. The context of each Work is a Span. */
+void gpu_read_span(void *span);
+void gpu_copy_span(void *span);
+void gpu_evict_with_span(void *span);
+/* Fails if the program holds no code that this card can run. */
+cudaError_t gpu_code_capability(int *capability);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,171 @@
+#include "run/options.h"
+
+#include "run/program.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* The options of every program, as typed. */
+typedef struct {
+    const char *size, *seed, *variant, *gpu, *sim, *explain, *csv, *counters, *awkward, *once,
+        *help;
+} Typed;
+
+enum { GENERAL_OPTIONS = 11 };
+typedef struct {
+    Option options[GENERAL_OPTIONS + 1];
+} GeneralTable;
+
+static GeneralTable general_table(Typed *typed, const char *size_form)
+{
+    return (GeneralTable){{
+        {"--size", size_form, "of the built-in data: by default full on a GPU, small if simulated",
+         &typed->size},
+        {"--seed", "N", "of the built-in data (1)", &typed->seed},
+        {"--variant", "NAME", "one of the variants below, or all", &typed->variant},
+        {"--gpu", NULL, "insist on the GPU", &typed->gpu},
+        {"--sim", NULL, "insist on the simulator", &typed->sim},
+        {"--explain", NULL, "simulate, and show the counters of each kernel and source line",
+         &typed->explain},
+        {"--csv", "F", "append the timing to F", &typed->csv},
+        {"--counters", "F", "simulate, and append the counters to F", &typed->counters},
+        {"--awkward", NULL, "check the variants on shapes that break careless kernels",
+         &typed->awkward},
+        {"--once", NULL, "run and check once and time nothing, as profilers like it", &typed->once},
+        {"--help", NULL, "this list", &typed->help},
+    }};
+}
+
+static const Option *find(const Option *table, const char *word, size_t length)
+{
+    for (const Option *option = table; option && option->name; option++)
+        if (strlen(option->name) == length && strncmp(option->name, word, length) == 0)
+            return option;
+    return NULL;
+}
+
+static Status read_words(int argc, char **argv, const Option *general, const Option *own,
+                         Error *error)
+{
+    for (int i = 1; i < argc; i++) {
+        const char *word = strcmp(argv[i], "-h") == 0 ? "--help" : argv[i];
+        size_t length = strcspn(word, "=");
+        const Option *option = find(general, word, length);
+        if (!option)
+            option = find(own, word, length);
+        if (!option)
+            return FAIL(error, STATUS_USAGE, "unknown option '%s' (--help lists them)", word);
+
+        const char *value = word[length] == '=' ? &word[length + 1] : NULL;
+        if (!option->argument && value)
+            return FAIL(error, STATUS_USAGE, "%s takes no value", option->name);
+        if (!option->argument)
+            value = option->name;
+        else if (!value && i + 1 < argc && strncmp(argv[i + 1], "--", 2) != 0)
+            value = argv[++i];
+        if (!value || value[0] == '\0')
+            return FAIL(error, STATUS_USAGE, "%s needs a value", option->name);
+        *option->value = value;
+    }
+    return STATUS_OK;
+}
+
+static Status refuse_pair(const char *one, const char *one_name, const char *other,
+                          const char *other_name, Error *error)
+{
+    if (one && other)
+        return FAIL(error, STATUS_USAGE, "%s cannot be used with %s", one_name, other_name);
+    return STATUS_OK;
+}
+
+Status options_parse(int argc, char **argv, const Option *own, Options *options, Error *error)
+{
+    Typed typed = {0};
+    GeneralTable general = general_table(&typed, "SIZE");
+    TRY(read_words(argc, argv, general.options, own, error));
+
+    TRY(refuse_pair(typed.gpu, "--gpu", typed.sim, "--sim", error));
+    TRY(refuse_pair(typed.gpu, "--gpu", typed.explain, "--explain, which simulates", error));
+    TRY(refuse_pair(typed.gpu, "--gpu", typed.counters, "--counters, which simulates", error));
+    TRY(refuse_pair(typed.awkward, "--awkward", typed.size, "--size", error));
+    TRY(refuse_pair(typed.awkward, "--awkward", typed.explain, "--explain", error));
+    TRY(refuse_pair(typed.awkward, "--awkward", typed.csv, "--csv", error));
+    TRY(refuse_pair(typed.awkward, "--awkward", typed.counters, "--counters", error));
+
+    uint64_t seed = 1;
+    if (typed.seed)
+        TRY(parse_count("--seed", typed.seed, 0, UINT32_MAX, &seed, error));
+    *options = (Options){.size = typed.size,
+                         .variant = typed.variant,
+                         .csv = typed.csv,
+                         .counters = typed.counters,
+                         .seed = (uint32_t)seed,
+                         .seed_given = typed.seed != NULL,
+                         .gpu = typed.gpu != NULL,
+                         .sim = typed.sim != NULL,
+                         .explain = typed.explain != NULL,
+                         .awkward = typed.awkward != NULL,
+                         .once = typed.once != NULL,
+                         .help = typed.help != NULL};
+    return STATUS_OK;
+}
+
+static void print_table(const Option *table)
+{
+    for (const Option *option = table; option && option->name; option++) {
+        char usage[64];
+        snprintf(usage, sizeof usage, "%s %s", option->name,
+                 option->argument ? option->argument : "");
+        printf("  %-24s %s\n", usage, option->help);
+    }
+}
+
+void options_print_help(const char *size_form, const Option *own)
+{
+    Typed unused;
+    printf("Usage: %s [options]\nLesson: %s/README.md\n\n", this_program.name, this_program.folder);
+    print_table(own);
+    print_table(general_table(&unused, size_form).options);
+    printf("\nExit codes: 0 right; 1 wrong result or kernel fault; 2 bad usage or input;\n"
+           "3 this machine cannot do it.\n");
+}
+
+/* Reads digits alone: strtoull would also take spaces and a minus sign. */
+static bool read_number(const char **text, uint64_t least, uint64_t most, uint64_t *number)
+{
+    const char *start = *text;
+    for (*number = 0; **text >= '0' && **text <= '9'; ++*text) {
+        if (*number > (UINT64_MAX - 9) / 10)
+            return false;
+        *number = *number * 10 + (uint64_t)(**text - '0');
+    }
+    return *text > start && *number >= least && *number <= most;
+}
+
+Status parse_count(const char *name, const char *text, uint64_t least, uint64_t most,
+                   uint64_t *count, Error *error)
+{
+    const char *rest = text;
+    if (!read_number(&rest, least, most, count) || *rest != '\0')
+        return FAIL(error, STATUS_USAGE,
+                    "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", name,
+                    least, most, text);
+    return STATUS_OK;
+}
+
+Status parse_size(const char *text, const char *size_form, int *extents, Error *error)
+{
+    const char *rest = text;
+    for (const char *part = size_form; part; rest++) {
+        part = strchr(part + 1, 'x');
+        uint64_t extent = 0;
+        bool good = read_number(&rest, 1, INT32_MAX, &extent);
+        if (!good || (part ? *rest != 'x' && *rest != 'X' : *rest != '\0'))
+            return FAIL(error, STATUS_USAGE,
+                        "--size takes %s, in whole numbers from 1 to %d, not '%s'", size_form,
+                        INT32_MAX, text);
+        *extents++ = (int)extent;
+    }
+    return STATUS_OK;
+}

@@ -1,0 +1,86 @@
+#include "run/run.h"
+
+#include "run/program.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static bool wants_simulator(const Options *options)
+{
+    return options->sim || options->explain || options->counters;
+}
+
+static Status open_card(Run *run, int least_capability, Error *error)
+{
+    const DeviceInfo *card = &run->info;
+    TRY(run->device->open(&run->info, error));
+    if (card->capability < least_capability)
+        return FAIL(error, STATUS_MACHINE, "these kernels need sm_%d, and the %s is sm_%d",
+                    least_capability, card->name, card->capability);
+    if (card->code_capability < least_capability)
+        return FAIL(error, STATUS_MACHINE,
+                    "these kernels need sm_%d, but were built for sm_%d: rebuild with ARCH=sm_%d",
+                    least_capability, card->code_capability, card->capability);
+    return STATUS_OK;
+}
+
+Status run_open(Run *run, const Device *device, int least_capability, Error *error)
+{
+    run->device = device;
+    if (device->simulated) {
+        /* With a GPU build, that one has already said why it hands over. */
+        if (run->options.gpu)
+            return FAIL(error, STATUS_MACHINE, "--gpu: this program was built without nvcc");
+        if (!this_program.has_gpu_build && !wants_simulator(&run->options))
+            printf("Simulating, because this program was built without nvcc.\n");
+        return device->open(&run->info, error);
+    }
+
+    if (wants_simulator(&run->options))
+        return STATUS_SIMULATE;
+    Status status = open_card(run, least_capability, error);
+    if (status == STATUS_OK || run->options.gpu)
+        return status;
+    printf("Simulating, because %s.\n", error->message);
+    return STATUS_SIMULATE;
+}
+
+void report_line(const char *label, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    printf("%-9s ", label);
+    vprintf(format, arguments);
+    putchar('\n');
+    va_end(arguments);
+}
+
+void report_heading(const Run *run)
+{
+    const DeviceInfo *info = &run->info;
+    report_line("program", "%s", this_program.name);
+    if (!run->device)
+        report_line("device", "%s", info->name);
+    else if (run->device->simulated)
+        report_line("device", "simulator: it checks and counts, but gives no GPU time");
+    else
+        report_line("device", "%s (sm_%d), driver %s, CUDA %s", info->name, info->capability,
+                    info->driver, info->toolkit);
+}
+
+void report_ending(void)
+{
+    putchar('\n');
+    report_line("lesson", "%s/README.md", this_program.folder);
+    if (this_program.next[0] != '\0')
+        report_line("next", "make %s && ./%s", this_program.next, this_program.next);
+}
+
+int run_exit(Status status, const Error *error)
+{
+    if (status == STATUS_OK || status == STATUS_DONE)
+        return 0;
+    if (status != STATUS_SIMULATE)
+        fprintf(stderr, "%s: %s\n", this_program.name, error->message);
+    return (int)status;
+}

@@ -1,0 +1,73 @@
+#include "run/timing.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    WARM_UP_MS = 20, /* long enough for an idle card to raise its clocks */
+    TIMED_MS = 50,
+    LEAST_RUNS = 3,
+    MOST_RUNS = 101
+};
+
+static int by_time(const void *a, const void *b)
+{
+    double difference = *(const double *)a - *(const double *)b;
+    return (difference > 0) - (difference < 0);
+}
+
+Timing timing_of(double *ms, int runs)
+{
+    qsort(ms, (size_t)runs, sizeof *ms, by_time);
+    return (Timing){.median_ms = (ms[(runs - 1) / 2] + ms[runs / 2]) / 2,
+                    .min_ms = ms[0],
+                    .max_ms = ms[runs - 1],
+                    .runs = runs};
+}
+
+static int runs_within(double budget_ms, double each_ms)
+{
+    return each_ms * MOST_RUNS < budget_ms ? MOST_RUNS : (int)(budget_ms / each_ms);
+}
+
+Status time_work(const Run *run, Work work, void *context, size_t bytes, Timing *timing,
+                 Error *error)
+{
+    double ms[MOST_RUNS];
+    bool flush = bytes <= 2 * run->info.l2_bytes;
+    TRY(run->device->time(work, context, false, 1, ms, error));
+
+    int warm_ups = runs_within(WARM_UP_MS, ms[0]);
+    if (warm_ups > 0)
+        TRY(run->device->time(work, context, false, warm_ups, ms, error));
+    int runs = runs_within(TIMED_MS, ms[warm_ups / 2]);
+    if (runs < LEAST_RUNS)
+        runs = LEAST_RUNS;
+    TRY(run->device->time(work, context, flush, runs, ms, error));
+    *timing = timing_of(ms, runs);
+    return STATUS_OK;
+}
+
+void report_timing(const Timing *timing)
+{
+    if (timing->runs == 1)
+        report_line("time", "%.4g ms, one run", timing->median_ms);
+    else
+        report_line("time", "%.4g ms, the median of %d runs from %.4g to %.4g", timing->median_ms,
+                    timing->runs, timing->min_ms, timing->max_ms);
+}
+
+void report_profile(const Profile *profile)
+{
+    if (profile->count == 0)
+        return;
+    printf("\n  %-18s %9s %11s %9s %9s %9s %9s\n", "kernel", "ms", "threads", "registers",
+           "shared B", "local B", "occupancy");
+    for (int i = 0; i < profile->count; i++) {
+        const KernelProfile *kernel = &profile->kernels[i];
+        printf("  %-18s %9.3f %11" PRIu64 " %9d %9zu %9zu %8.0f%%\n", kernel->name, kernel->ms,
+               kernel->threads, kernel->registers, kernel->shared_bytes, kernel->local_bytes,
+               100 * kernel->occupancy);
+    }
+}
