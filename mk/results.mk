@@ -1,0 +1,27 @@
+# From a run to a page: recording the figures, drawing them, and writing them into the docs.
+
+.PHONY: bench counters plots docs
+
+PARTS ?= steps cases peers sizes
+bench_with = STEPS='$(STEPS)' CASES='$(filter-out $(STEPS) yardsticks,$(PROGRAMS))' \
+    COMMIT='$(COMMIT)' tools/bench.sh $1
+
+## bench: time everything on this machine; PARTS='steps cases peers sizes' chooses some
+bench: all
+	@$(call bench_with,$(PARTS))
+
+# After the bench, if both are asked for, so that the simulator does not disturb its timings.
+## counters: record the simulator's counters for every step and case
+counters: all $(filter bench,$(MAKECMDGOALS))
+	@$(call bench_with,counters)
+
+# Under -j, `make bench plots docs` must still go in that order.
+RECORDING := $(filter bench counters,$(MAKECMDGOALS))
+
+## plots: draw the charts; after `make bench`, into plots/local/ with your run beside the H100's
+plots: $(RECORDING) $(filter deps,$(MAKECMDGOALS))
+	@tools/plots.sh $(CHART)
+
+## docs: fill the figures and tables in the Markdown pages from plots/data/
+docs: $(RECORDING)
+	@tools/docs.sh $(PAGE)

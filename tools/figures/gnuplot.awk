@@ -1,0 +1,51 @@
+# Writes the data folder as two gnuplot arrays, which plots/shared/style.gp looks figures up in.
+
+# Nothing between single quotes is expanded by gnuplot.
+function quoted(text)
+{
+    gsub(/'/, "''", text)
+    return "'" text "'"
+}
+
+function add(name, value)
+{
+    entries++
+    lines[entries] = "KEY[" entries "] = " quoted(name) "; VALUE[" entries "] = " value
+}
+
+function add_number(name, value)
+{
+    add(name, sprintf("%.9e", value))
+}
+
+# Returns the key without its size if the row is one of a sweep.
+function add_timed(key)
+{
+    add_number("ms " key, timed[key, "median_ms"])
+    add_number("bytes " key, timed[key, "bytes"])
+    add_number("flops " key, timed[key, "flops"])
+    add("device " key, quoted(timed[key, "device"]))
+    add("size " key, quoted(timed[key, "size"]))
+    if (sub(/=[^@]*/, "", key))
+        return key
+}
+
+BEGIN {
+    load_data(data)
+    for (i = 1; i <= timed_count; i++) {
+        if ((sweep = add_timed(timed_keys[i])) != "")
+            sizes[sweep] = sizes[sweep] " " timed[timed_keys[i], "size"]
+    }
+    for (sweep in sizes)
+        add("sizes " sweep, quoted(sizes[sweep]))
+    for (i = 1; i <= counted_count; i++) {
+        key = counted_keys[i]
+        add("size " key, quoted(counted_size[key]))
+        for (c = 1; c <= counter_count; c++)
+            add_number(counter_columns[c] " " key, counted[key, "", counter_columns[c]])
+    }
+    add("", 0) # an array cannot be empty
+    print "array KEY[" entries "]; array VALUE[" entries "]"
+    for (i = 1; i <= entries; i++)
+        print lines[i]
+}
