@@ -5,12 +5,16 @@
 #include "base/error.h"
 
 #include <stddef.h>
+#include <stdint.h> /* for __GLIBC__ */
 
 /* Compiles a function once for each vector width; the loader picks the widest that runs here. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__)
-#define FOR_EVERY_SIMD_WIDTH __attribute__((target_clones("avx512f", "fma", "default")))
-#else
+#if !defined(__x86_64__) || !defined(__GLIBC__) || defined(__SANITIZE_ADDRESS__)
 #define FOR_EVERY_SIMD_WIDTH
+#elif __GNUC__ >= 12 /* levels 4 and 3 are AVX-512, and AVX2 with FMA */
+#define FOR_EVERY_SIMD_WIDTH                                                                       \
+    __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define FOR_EVERY_SIMD_WIDTH __attribute__((target_clones("avx512f", "fma", "default")))
 #endif
 
 /* Milliseconds on a clock that never steps back. */

@@ -54,6 +54,8 @@ size_t library_bytes(Shape shape);
 typedef struct {
     const char *name, *about;
     Step step;
+    /* Only for a yardstick that does part of the job, and so leaves no result: its useful work. */
+    void (*partial_work)(Shape shape, double *bytes, double *flops);
 } Variant;
 
 enum { MAX_VARIANTS = 128 };
@@ -66,5 +68,8 @@ void add_variant(StepList *list, const char *name, const char *about, Step step)
 
 /* The whole run, from the command line to the exit code. */
 int run_steps(int argc, char **argv, const Device *device, const StepList *list);
+
+/* The same for step 00. Each Job is one chunk of the cube, by band and in host memory. */
+int run_steps_on_host(int argc, char **argv, const StepList *list);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <float.h>
 
-enum { STRIP = 256, READ_GRAIN = 4096 }; /* pixels: summed together; read by a thread at a time */
+enum { STRIP = 256, READ_GRAIN = 1024 }; /* pixels: summed together; read by a thread at a time */
 
 FOR_EVERY_SIMD_WIDTH
 static void void_strip(float *values, size_t count, int bands, size_t plane)

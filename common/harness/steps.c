@@ -1,0 +1,38 @@
+#include "harness/steps.h"
+
+#include <assert.h>
+
+size_t cube_bytes(Shape shape)
+{
+    return shape.plane * (size_t)shape.padded_bands * sizeof(float);
+}
+
+size_t library_bytes(Shape shape)
+{
+    return (size_t)shape.padded_classes * (size_t)shape.padded_bands * sizeof(float);
+}
+
+void add_variant(StepList *list, const char *name, const char *about, Step step)
+{
+    assert(list->count < MAX_VARIANTS);
+    list->variants[list->count++] = (Variant){.name = name, .about = about, .step = step};
+}
+
+Shape step_shape(const Task *task, const Step *step)
+{
+    return task_shape(task, step->pixel_multiple, step->band_multiple, step->class_multiple);
+}
+
+int steps_main(int argc, char **argv, const StepList *list, Method method)
+{
+    VariantInfo variants[MAX_VARIANTS];
+    for (int i = 0; i < list->count; i++) {
+        const Variant *variant = &list->variants[i];
+        variants[i] = (VariantInfo){variant->name, variant->about, variant->step.too_coarse,
+                                    variant->partial_work != NULL};
+    }
+    method.variants = variants;
+    method.variant_count = list->count;
+    method.least_capability = list->variants[0].step.least_capability;
+    return method_main(argc, argv, &method);
+}

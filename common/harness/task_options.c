@@ -1,0 +1,102 @@
+/* Reading the steps' own options. */
+#include "harness/task.h"
+
+#include "base/numbers.h"
+
+#include <float.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char size_form[] = "WxHxB";
+
+static Status parse_threshold(const char *text, float *threshold, Error *error)
+{
+    char *end = NULL;
+    double value = text ? strtod(text, &end) : 0.90;
+    if ((text && *end != '\0') || !(value > 0 && value <= 1))
+        return FAIL(error, STATUS_USAGE,
+                    "--threshold takes a number above 0 and at most 1, such as 0.95, not '%s'",
+                    text);
+    *threshold = value < FLT_MIN ? FLT_MIN : (float)value; /* it must stay above 0 as a float */
+    return STATUS_OK;
+}
+
+static Status parse_check(const char *text, TaskOptions *options, Error *error)
+{
+    static const char *const modes[] = {
+        [CHECK_ALL] = "all", [CHECK_SAMPLE] = "sample", [CHECK_NONE] = "none"};
+    options->check_given = text != NULL;
+    for (size_t mode = 0; mode < COUNT_OF(modes); mode++)
+        if (!text || strcmp(text, modes[mode]) == 0) {
+            options->check = (CheckMode)mode;
+            return STATUS_OK;
+        }
+    return FAIL(error, STATUS_USAGE, "--check takes all, sample or none, not '%s'", text);
+}
+
+static Status parse_scene(const char *size, const char *classes, SceneShape *scene, Error *error)
+{
+    uint64_t count = 0;
+    int extents[3] = {0};
+    if (classes)
+        TRY(parse_count("--classes", classes, 1, MAX_CLASSES, &count, error));
+    if (size)
+        TRY(parse_size(size, size_form, extents, error));
+    if (extents[2] > MAX_BANDS)
+        return FAIL(error, STATUS_USAGE, "--size %s: the limit is %d bands", size, MAX_BANDS);
+    if ((size_t)extents[0] * (size_t)extents[1] > MAX_PIXELS)
+        return FAIL(error, STATUS_USAGE, "--size %s: the limit is %zu pixels", size, MAX_PIXELS);
+    *scene = (SceneShape){(unsigned)extents[0], (unsigned)extents[1], extents[2], (int)count,
+                          SCENE_LANDSCAPE};
+    return STATUS_OK;
+}
+
+static Status refuse_conflicts(const Options *general, const TaskOptions *own, Error *error)
+{
+    bool writes = own->paths.labels || own->paths.scores || own->paths.map;
+    if (own->cube && !own->library)
+        return FAIL(error, STATUS_USAGE, "--cube needs a --library of spectra to match it with");
+    if (own->library && !own->cube)
+        return FAIL(error, STATUS_USAGE, "--library needs a --cube to classify");
+    if (own->cube && (general->size || general->seed_given || own->scene.classes))
+        return FAIL(error, STATUS_USAGE,
+                    "--size, --classes and --seed are for the built-in scene, not for a --cube");
+    if (general->awkward && (own->cube || own->scene.classes || own->skip || writes))
+        return FAIL(error, STATUS_USAGE,
+                    "--awkward makes its own scenes and libraries, and writes no files");
+    if (writes && general->variant && strcmp(general->variant, "all") == 0)
+        return FAIL(error, STATUS_USAGE, "--labels, --scores and --map need one variant, not all");
+    return STATUS_OK;
+}
+
+Status task_parse(Task *task, int argc, char **argv, Error *error)
+{
+    TaskOptions *own = &task->options;
+    Options *general = &task->run.options;
+    const char *classes = NULL;
+    const char *threshold = NULL;
+    const char *check = NULL;
+    const Option table[] = {
+        {"--cube", "F", "an ENVI cube, by its header or its data file", &own->cube},
+        {"--library", "F", "its spectra, as CSV or an ENVI library", &own->library},
+        {"--threshold", "T", "the least score that is a match, 0 < T <= 1 (0.90)", &threshold},
+        {"--skip", "12,13", "spectra that must not win", &own->skip},
+        {"--check", "all|sample|none", "how much to compare with the reference", &check},
+        {"--labels", "F", "write the labels, with an ENVI header beside them", &own->paths.labels},
+        {"--scores", "F", "write the scores, likewise", &own->paths.scores},
+        {"--map", "F.png", "draw the labels and a legend, with gnuplot", &own->paths.map},
+        {"--classes", "K", "spectra in the built-in library (64)", &classes},
+        {NULL, NULL, NULL, NULL}};
+
+    TRY(options_parse(argc, argv, table, general, error));
+    if (general->help) {
+        options_print_help(size_form, table);
+        return STATUS_OK;
+    }
+    own->paths.csv = general->csv;
+    own->paths.counters = general->counters;
+    TRY(parse_threshold(threshold, &own->threshold, error));
+    TRY(parse_check(check, own, error));
+    TRY(parse_scene(general->size, classes, &own->scene, error));
+    return refuse_conflicts(general, own, error);
+}

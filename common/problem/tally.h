@@ -1,0 +1,16 @@
+/* Tallies on the host. */
+#ifndef PROBLEM_TALLY_H
+#define PROBLEM_TALLY_H
+
+#include "problem/problem.h"
+
+void tally_clear(Tally *tally);
+
+/* Adds `part` to `total`. */
+void tally_merge(Tally *total, const Tally *part);
+
+/* A score as a Tally keeps it, and back. */
+int score_to_bits(float score);
+float score_from_bits(int bits);
+
+#endif
