@@ -1,0 +1,20 @@
+/* What a column of a library's table holds, going by its name and its numbers. */
+#ifndef FILES_COLUMN_H
+#define FILES_COLUMN_H
+
+#include "files/raster.h"
+#include "files/table.h"
+
+typedef enum {
+    COLUMN_SPECTRUM,
+    COLUMN_WAVELENGTHS,
+    COLUMN_BAD_BANDS,
+    COLUMN_OTHER,  /* band numbers, widths, notes, or nothing at all */
+    COLUMN_UNCLEAR /* a spectrum or wavelengths: there is no telling */
+} ColumnRole;
+
+/* `leading`: no spectrum lies to its left. `table` has at most MAX_BANDS bands. */
+ColumnRole column_role(const Table *table, int column, bool leading, bool has_wavelengths,
+                       const BandTable *cube);
+
+#endif

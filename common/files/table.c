@@ -1,0 +1,178 @@
+#include "files/table.h"
+
+#include <string.h>
+
+Place table_place(const Table *table, int row, int column)
+{
+    return table->turned ? (Place){table->top + column, table->left + row}
+                         : (Place){table->top + row, table->left + column};
+}
+
+const Cell *table_cell(const Table *table, int row, int column)
+{
+    Place place = table_place(table, row, column);
+    return sheet_cell(table->sheet, place.row, place.column);
+}
+
+const char *table_name(const Table *table, int column)
+{
+    if (table->names < 0 || column < table->names_shift)
+        return "";
+    return table_cell(table, table->names, column - table->names_shift)->text;
+}
+
+bool table_counts_up(const Table *table, int column)
+{
+    double first = table_cell(table, table->band_row[0], column)->by_point;
+    for (int b = 0; b < table->bands; b++)
+        if (table_cell(table, table->band_row[b], column)->by_point != first + b)
+            return false;
+    return first == 0 || first == 1;
+}
+
+typedef struct {
+    int values; /* numbers, and gaps where numbers belong */
+    int texts;
+    int extent; /* up to the last cell that is not empty */
+} Census;
+
+static Census census_of(const Table *table, int row)
+{
+    Census census = {0};
+    for (int c = 0; c < table->columns; c++) {
+        CellKind kind = table_cell(table, row, c)->kind;
+        census.values += kind == CELL_NUMBER || kind == CELL_MISSING;
+        census.texts += kind == CELL_TEXT;
+        if (kind != CELL_EMPTY)
+            census.extent = c + 1;
+    }
+    return census;
+}
+
+static bool holds_values(const Table *table, int row)
+{
+    Census census = census_of(table, row);
+    bool numbered = table_cell(table, row, 0)->kind == CELL_NUMBER && census.values > 1;
+    return census.values > 0 && (census.values >= census.texts || numbered) &&
+           (table->turned || !table->sheet->rows[table->top + row].comment);
+}
+
+/* A title, a footnote or a line such as "Year,2021", above or below a table of whole spectra. */
+static bool is_remark(const Table *table, int row)
+{
+    Census census = census_of(table, row);
+    return !holds_values(table, row) || (census.extent <= 2 && table->columns > 4);
+}
+
+/* Sets the table's edges, before it is turned. Spreadsheets leave empty columns on the left. */
+static void find_edges(Table *table, bool turned)
+{
+    const Sheet *sheet = table->sheet;
+    table->rows = sheet->row_count;
+    for (int r = 0; r < table->rows; r++)
+        if (sheet->rows[r].count > table->columns)
+            table->columns = sheet->rows[r].count;
+    int left = table->columns;
+    int right = 0;
+    for (int r = 0; r < table->rows; r++) {
+        if (!holds_values(table, r))
+            continue;
+        for (int c = 0; c < left && c < sheet->rows[r].count; c++)
+            if (sheet_cell(sheet, r, c)->kind != CELL_EMPTY)
+                left = c;
+        if (sheet->rows[r].count > right)
+            right = sheet->rows[r].count;
+    }
+    table->left = left;
+    table->columns -= left;
+    if (!turned)
+        return;
+    table->columns = right > left ? right - left : 0;
+    for (; table->rows > 0 && is_remark(table, 0); table->rows--)
+        table->top++;
+    while (table->rows > 0 && is_remark(table, table->rows - 1))
+        table->rows--;
+}
+
+/* Where rows begin with a number, those that begin with a word ("Plot,3" above, "Mean,..." below)
+ * are not bands. Between the first band and the last, every row with a number is one. */
+static void find_bands(Table *table)
+{
+    bool numbered = false;
+    for (int r = 0; r < table->rows && !numbered; r++)
+        numbered = table_cell(table, r, 0)->kind == CELL_NUMBER && holds_values(table, r);
+    int listed = 0;
+    for (int r = 0; r < table->rows; r++) {
+        CellKind first = table_cell(table, r, 0)->kind;
+        bool sure = holds_values(table, r) && !(numbered && first == CELL_TEXT);
+        if (sure || (listed > 0 && census_of(table, r).values > 0))
+            table->band_row[listed++] = r;
+        if (sure)
+            table->bands = listed;
+    }
+}
+
+static bool all_alike(const Table *table, int row, int width)
+{
+    for (int c = 2; c < width; c++)
+        if (strcmp(table_cell(table, row, c)->text, table_cell(table, row, 1)->text) != 0)
+            return false;
+    return true;
+}
+
+/* Of the rows above the bands that span the table, the names are the nearest whose cells differ:
+ * a title lies further up, and a row of units says the same in every column. */
+static void find_names(Table *table, int width)
+{
+    int above = table->band_row[0] - 1;
+    bool spaced = table->sheet->separator == ' ' && !table->turned;
+    for (int r = above; r >= 0; r--) {
+        Census census = census_of(table, r);
+        int filled = census.values + census.texts;
+        if (census.extent < width || 2 * filled < width || (spaced && census.extent > width))
+            continue;
+        bool alike = all_alike(table, r, width);
+        if (table->names < 0 || !alike || width <= 2)
+            table->names = r;
+        if (!alike || (width <= 2 && strlen(table_cell(table, r, width - 1)->text) > 1))
+            break;
+    }
+    if (table->names < 0 && above >= 0 && width > 1 &&
+        census_of(table, above).extent == width - 1 && table_counts_up(table, 0)) {
+        table->names = above;
+        table->names_shift = 1;
+    }
+}
+
+void table_find(const Sheet *sheet, bool turned, Table *table)
+{
+    *table = (Table){.sheet = sheet, .names = -1};
+    find_edges(table, turned);
+    if (turned) {
+        int rows = table->rows;
+        table->rows = table->columns;
+        table->columns = rows;
+        table->turned = true;
+    }
+    if (table->columns > 0)
+        find_bands(table);
+    if (table->bands == 0)
+        return;
+    /* The middle band's width stands for all, so that one stray cell does not hide the names. */
+    find_names(table, census_of(table, table->band_row[table->bands / 2]).extent);
+}
+
+bool table_take_numbers_as_names(Table *table)
+{
+    if (table->names >= 0 || table->bands < 2)
+        return false;
+    int row = table->band_row[0];
+    bool corner_empty = table_cell(table, row, 0)->kind == CELL_EMPTY;
+    for (int c = 0; c < census_of(table, row).extent && !corner_empty; c++)
+        if (table_cell(table, row, c)->by_point != c)
+            return false;
+    table->names = row;
+    table->bands--;
+    memmove(table->band_row, table->band_row + 1, sizeof(int) * (size_t)table->bands);
+    return true;
+}

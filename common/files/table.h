@@ -1,0 +1,38 @@
+/* The table of numbers in a sheet, seen so that a row is a band and a column is a spectrum.
+ * A file with one spectrum to a line is seen turned on its side. */
+#ifndef FILES_TABLE_H
+#define FILES_TABLE_H
+
+#include "files/sheet.h"
+
+typedef struct {
+    const Sheet *sheet;
+    bool turned;
+    int top, left;     /* the sheet's first row and column that belong to the table */
+    int rows, columns; /* as seen */
+    int names;         /* the row of column names, or -1 */
+    int names_shift;   /* 1 where that row has no cell above the row numbers, as R writes it */
+    int bands;
+    int band_row[SHEET_SIDE];
+} Table;
+
+/* Finds the rows that are bands, and the row of names above them. */
+void table_find(const Sheet *sheet, bool turned, Table *table);
+
+/* Takes the first band for the row of names, if its numbers look like names: 0, 1, 2 and so on. */
+bool table_take_numbers_as_names(Table *table);
+
+/* Where a cell of the table is in the sheet. */
+typedef struct {
+    int row, column;
+} Place;
+Place table_place(const Table *table, int row, int column);
+const Cell *table_cell(const Table *table, int row, int column);
+
+/* "" if the column has none. */
+const char *table_name(const Table *table, int column);
+
+/* Whether the column runs 0, 1, 2 or 1, 2, 3 down the bands. */
+bool table_counts_up(const Table *table, int column);
+
+#endif
