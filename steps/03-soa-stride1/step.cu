@@ -1,0 +1,100 @@
+/* Step 03: band planes, so that a warp reads neighbours.
+ *
+ * Memory comes in sectors of 32 bytes. With each pixel's bands together, a warp's 32 loads lie 896
+ * bytes apart and take a sector each. With each band's pixels together they lie side by side. */
+#include "ladder.h"
+
+enum { BLOCK_WIDTH = 32, BLOCK_HEIGHT = 8 }; /* a warp is 32 neighbours in one row */
+
+/* Scales each pixel by its energy, and marks it void or, for now, unmatched. */
+__global__ void normalise(const float *cube, float *unit, uint8_t *labels, Shape shape)
+{
+    unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
+    unsigned y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x >= shape.width)
+        return;
+    for (; y < shape.height; y += gridDim.y * blockDim.y) {
+        size_t pixel = (size_t)y * shape.width + x;
+        float energy = 0;
+        for (int band = 0; band < shape.bands; band++) {
+            float value = cube[band * shape.plane + pixel];
+            energy += fmaxf(value, 0) * value;
+        }
+        float scale = energy < FLT_MIN ? 0 : rsqrtf(energy);
+        for (int band = 0; band < shape.bands; band++)
+            unit[band * shape.plane + pixel] = cube[band * shape.plane + pixel] * scale;
+        labels[pixel] = energy < FLT_MIN ? LABEL_VOID : LABEL_UNMATCHED;
+    }
+}
+
+/* Finds each pixel's best spectrum. A void pixel scores 0, and so keeps its label. */
+__global__ void match(const float *unit, const float *library, uint8_t *labels, float *scores,
+                      Shape shape)
+{
+    unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
+    unsigned y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x >= shape.width)
+        return;
+    for (; y < shape.height; y += gridDim.y * blockDim.y) {
+        size_t pixel = (size_t)y * shape.width + x;
+        float best = -FLT_MAX;
+        int winner = 0;
+        for (int k = 0; k < shape.classes; k++) {
+            float sum = 0;
+            for (int band = 0; band < shape.bands; band++) {
+                /* Lanes hold neighbouring pixels, so this touches 4 or 5 sectors, not 32. */
+                float value = unit[band * shape.plane + pixel];
+                sum += value * library[k * shape.bands + band];
+            }
+            if (sum > best) {
+                best = sum;
+                winner = k;
+            }
+        }
+        scores[pixel] = best;
+        if (best >= shape.threshold)
+            labels[pixel] = winner + 1;
+    }
+}
+
+/* Many threads update the same few words, so each update has to be atomic. */
+__global__ void tally_pixels(const uint8_t *labels, const float *scores, Tally *tally, Shape shape)
+{
+    unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
+    unsigned y = blockIdx.y * blockDim.y + threadIdx.y;
+    if (x >= shape.width)
+        return;
+    for (; y < shape.height; y += gridDim.y * blockDim.y) {
+        size_t pixel = (size_t)y * shape.width + x;
+        int label = labels[pixel];
+        int bits = __float_as_int(scores[pixel]); /* positive floats sort as their bits do */
+        atomicAdd(&tally->count[label], 1);
+        atomicMin(&tally->lowest[label], bits);
+        atomicMax(&tally->highest[label], bits);
+    }
+}
+
+static void launch(const Job *job)
+{
+    Shape shape = job->shape;
+    float *unit = job->scratch;
+    dim3 block(BLOCK_WIDTH, BLOCK_HEIGHT);
+    dim3 grid(ceil_div(shape.width, BLOCK_WIDTH),
+              smaller(ceil_div(shape.height, BLOCK_HEIGHT), MAX_GRID_Y));
+
+    clear_tally<<<1, LABELS>>>(job->tally);
+    normalise<<<grid, block>>>(job->cube, unit, job->labels, shape);
+    match<<<grid, block>>>(unit, job->library, job->labels, job->scores, shape);
+    tally_pixels<<<grid, block>>>(job->labels, job->scores, job->tally, shape);
+}
+
+int main(int argc, char **argv)
+{
+    Step step = {
+        .launch = launch,
+        .cube = CUBE_BY_BAND,
+        .library = LIBRARY_BY_CLASS,
+        .scratch_bytes = cube_bytes,
+    };
+    return ladder_main(argc, argv, &step);
+}
