@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 #include "files/legend.h"
+#include "problem/tally.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -52,13 +53,6 @@ static int choose_labels(const Spectra *spectra, const Tally *tally, int rows, i
     return count;
 }
 
-static double score_of(int bits)
-{
-    float score = 0;
-    memcpy(&score, &bits, sizeof score);
-    return score;
-}
-
 static void print_class(const Spectra *spectra, const Result *result, int label, bool colour)
 {
     const Tally *tally = &result->tally;
@@ -69,7 +63,8 @@ static void print_class(const Spectra *spectra, const Result *result, int label,
     printf("%s%s%*s %10u %5.1f%%", colour ? " " : "  ", name.text, NAME_WIDTH - name.characters, "",
            tally->count[label], 100.0 * tally->count[label] / result->width / result->height);
     if (label <= MAX_CLASSES && tally->count[label])
-        printf("  %5.3f-%-6.3f", score_of(tally->lowest[label]), score_of(tally->highest[label]));
+        printf("  %5.3f-%-6.3f", score_from_bits(tally->lowest[label]),
+               score_from_bits(tally->highest[label]));
     else if (colour)
         printf("%14s", "");
 }

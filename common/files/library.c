@@ -59,14 +59,14 @@ static void compare_wavelengths(const Library *library, const BandTable *cube, P
     for (int i = 0; i < pairs->count; i++)
         ours[i] = cube->wavelength[pairs->cube[i]];
     int differs = wavelengths_first_difference(ours, theirs, pairs->count);
+    if (differs < 0)
+        return;
 
     int order[MAX_BANDS];
     double reordered[MAX_BANDS] = {0};
     wavelengths_pair_by_rank(ours, theirs, pairs->count, order);
     for (int i = 0; i < pairs->count; i++)
         reordered[i] = theirs[order[i]];
-    if (differs < 0)
-        return;
     if (wavelengths_first_difference(ours, reordered, pairs->count) < 0) {
         memcpy(pairs->library, order, sizeof(int) * (size_t)pairs->count);
         error_set(warning,

@@ -1,5 +1,8 @@
 #include "files/table.h"
 
+#include "files/text.h"
+
+#include <ctype.h>
 #include <string.h>
 
 Place table_place(const Table *table, int row, int column)
@@ -57,11 +60,12 @@ static bool holds_values(const Table *table, int row)
            (table->turned || !table->sheet->rows[table->top + row].comment);
 }
 
-/* A title, a footnote or a line such as "Year,2021", above or below a table of whole spectra. */
+/* A title, a footnote, a total or a line such as "Year,2021", around a table of whole spectra. */
 static bool is_remark(const Table *table, int row)
 {
     Census census = census_of(table, row);
-    return !holds_values(table, row) || (census.extent <= 2 && table->columns > 4);
+    return !holds_values(table, row) || (census.extent <= 2 && table->columns > 4) ||
+           text_among(table_cell(table, row, 0)->text, "total totals total: sum");
 }
 
 /* Sets the table's edges, before it is turned. Spreadsheets leave empty columns on the left. */
@@ -94,6 +98,13 @@ static void find_edges(Table *table, bool turned)
         table->rows--;
 }
 
+/* "42O.5" is not a word but a faulty number, to be reported as one. */
+static bool begins_with_word(const Table *table, int row)
+{
+    const Cell *first = table_cell(table, row, 0);
+    return first->kind == CELL_TEXT && !isdigit((unsigned char)*first->text);
+}
+
 /* Where rows begin with a number, those that begin with a word ("Plot,3" above, "Mean,..." below)
  * are not bands. Between the first band and the last, every row with a number is one. */
 static void find_bands(Table *table)
@@ -103,8 +114,7 @@ static void find_bands(Table *table)
         numbered = table_cell(table, r, 0)->kind == CELL_NUMBER && holds_values(table, r);
     int listed = 0;
     for (int r = 0; r < table->rows; r++) {
-        CellKind first = table_cell(table, r, 0)->kind;
-        bool sure = holds_values(table, r) && !(numbered && first == CELL_TEXT);
+        bool sure = holds_values(table, r) && !(numbered && begins_with_word(table, r));
         if (sure || (listed > 0 && census_of(table, r).values > 0))
             table->band_row[listed++] = r;
         if (sure)
