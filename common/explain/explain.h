@@ -1,5 +1,5 @@
 /* What the simulator counted, put into words. All of it is about the launches since
- * explain_begin(). */
+ * explain_begin(); sim/counters.h has the same counts as numbers. */
 #ifndef EXPLAIN_EXPLAIN_H
 #define EXPLAIN_EXPLAIN_H
 

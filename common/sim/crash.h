@@ -1,0 +1,9 @@
+/* Turns a signal in a kernel, such as a division by zero or a stack overflow, into a fault. */
+#ifndef SIM_CRASH_H
+#define SIM_CRASH_H
+
+/* For the length of a launch; crash_release() puts back the handlers that were there. */
+void crash_catch(void);
+void crash_release(void);
+
+#endif

@@ -1,0 +1,31 @@
+/* CUDA for a host compiler. tools/sim-compile.sh puts this before every .cu file, as nvcc does with
+ * the real one.
+ *
+ * All of it, and all of the .cu file, is in the namespace `simulated`. So nothing here can be taken
+ * for the function of the same name that nvcc has compiled into the same program. */
+#ifndef SIM_CUDA_RUNTIME_H
+#define SIM_CUDA_RUNTIME_H
+
+#include <assert.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+extern "C" {
+#include "sim/calls.h"
+}
+
+/* Inlined, so that the simulator sees each use as a place of its own in the caller. */
+#define SIM_INLINE inline __attribute__((always_inline))
+
+#include "sim/cuda/vectors.h"
+
+#include "sim/cuda/arithmetic.h"
+#include "sim/cuda/atomics.h"
+#include "sim/cuda/language.h"
+#include "sim/cuda/runtime_calls.h"
+#include "sim/cuda/warp.h"
+
+#endif

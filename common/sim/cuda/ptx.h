@@ -1,0 +1,41 @@
+/* The simulated twins of device/ptx.h, which says what each does. */
+#ifndef SIM_CUDA_PTX_H
+#define SIM_CUDA_PTX_H
+
+inline namespace simulated
+{
+
+SIM_INLINE unsigned pack_bf16(float first, float second)
+{
+    return sim_round_to_bf16(first) | (unsigned)sim_round_to_bf16(second) << 16;
+}
+
+SIM_INLINE void mma_bf16(float sums[4], const unsigned a[4], unsigned b0, unsigned b1,
+                         int line = __builtin_LINE())
+{
+    SimFragments mine = {{sums[0], sums[1], sums[2], sums[3]}, {a[0], a[1], a[2], a[3]}, {b0, b1}};
+    sim_mma(&mine, line);
+    for (int i = 0; i < 4; i++)
+        sums[i] = mine.sums[i];
+}
+
+SIM_INLINE void copy_async_16(void *shared, const void *global)
+{
+    sim_async_copy(shared, global, 16, 0);
+}
+
+SIM_INLINE void copy_async_commit(void)
+{
+    sim_async_commit();
+}
+
+/* nvcc needs a constant, so this does too. */
+template <unsigned pending> SIM_INLINE void sim_wait_for_copies(void)
+{
+    sim_async_wait(pending);
+}
+#define copy_async_wait(pending) sim_wait_for_copies<(pending)>()
+
+} // namespace simulated
+
+#endif

@@ -1,0 +1,206 @@
+/* The CUDA runtime's functions. */
+#ifndef SIM_CUDA_RUNTIME_CALLS_H
+#define SIM_CUDA_RUNTIME_CALLS_H
+
+inline namespace simulated
+{
+
+enum cudaError_t {
+    cudaSuccess = SIM_SUCCESS,
+    cudaErrorInvalidValue = SIM_INVALID_VALUE,
+    cudaErrorMemoryAllocation = SIM_OUT_OF_MEMORY,
+    cudaErrorNotReady = 600,
+    cudaErrorLaunchFailure = SIM_FAULT,
+    cudaErrorNotSupported = SIM_NOT_SUPPORTED
+};
+
+/* Bit 0: to the device. Bit 1: from it. */
+enum cudaMemcpyKind {
+    cudaMemcpyHostToHost,
+    cudaMemcpyHostToDevice,
+    cudaMemcpyDeviceToHost,
+    cudaMemcpyDeviceToDevice,
+    cudaMemcpyDefault
+};
+
+/* Each attribute is its own value. */
+enum cudaDeviceAttr {
+    cudaDevAttrWarpSize = SIM_LANES,
+    cudaDevAttrMultiProcessorCount = SIM_MULTIPROCESSORS,
+    cudaDevAttrMaxThreadsPerBlock = SIM_MAX_THREADS,
+    cudaDevAttrMaxThreadsPerMultiProcessor = SIM_THREADS_PER_MULTIPROCESSOR,
+    cudaDevAttrMaxBlocksPerMultiprocessor = SIM_BLOCKS_PER_MULTIPROCESSOR,
+    cudaDevAttrMaxSharedMemoryPerBlock = SIM_DEFAULT_SHARED_BYTES,
+    cudaDevAttrMaxSharedMemoryPerBlockOptin = SIM_MAX_SHARED_BYTES,
+    cudaDevAttrReservedSharedMemoryPerBlock = 1024,
+    cudaDevAttrMaxSharedMemoryPerMultiprocessor = SIM_MAX_SHARED_BYTES + 1024,
+    cudaDevAttrTotalConstantMemory = 65536,
+    cudaDevAttrMaxGridDimX = INT_MAX,
+    cudaDevAttrMaxGridDimY = 65535,
+    cudaDevAttrMaxGridDimZ = 65535,
+    cudaDevAttrComputeCapabilityMajor = SIM_CAPABILITY / 10,
+    cudaDevAttrComputeCapabilityMinor = SIM_CAPABILITY % 10
+};
+
+enum cudaFuncAttribute {
+    cudaFuncAttributeMaxDynamicSharedMemorySize,
+    cudaFuncAttributePreferredSharedMemoryCarveout
+};
+
+/* Flags and hints that change nothing here. */
+enum cudaStreamCaptureMode {
+    cudaStreamCaptureModeGlobal,
+    cudaStreamCaptureModeThreadLocal,
+    cudaStreamCaptureModeRelaxed
+};
+enum { cudaSharedmemCarveoutMaxL1 = 0, cudaSharedmemCarveoutMaxShared = 100 };
+constexpr unsigned cudaStreamDefault = 0, cudaStreamNonBlocking = 1;
+constexpr unsigned cudaEventDefault = 0, cudaEventBlockingSync = 1, cudaEventDisableTiming = 2;
+constexpr unsigned cudaHostAllocDefault = 0, cudaHostAllocPortable = 1, cudaHostAllocMapped = 2,
+                   cudaHostAllocWriteCombined = 4;
+constexpr unsigned cudaHostRegisterDefault = 0, cudaHostRegisterReadOnly = 8;
+
+typedef SimStream *cudaStream_t;
+typedef SimEvent *cudaEvent_t;
+typedef SimGraph *cudaGraph_t, *cudaGraphExec_t;
+constexpr cudaStream_t cudaStreamPerThread = nullptr, cudaStreamLegacy = nullptr;
+
+SIM_INLINE SimResult sim_copy_rows(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                                   size_t row_bytes, size_t rows, int kind, cudaStream_t stream)
+{
+    SimCopy copy = {
+        to, from, 0, row_bytes, rows, to_pitch, from_pitch, (kind & 1) != 0, (kind & 2) != 0};
+    return from || !row_bytes ? sim_copy(&copy, stream) : sim_result(SIM_INVALID_VALUE);
+}
+
+SIM_INLINE SimResult sim_fill_rows(void *to, size_t pitch, int byte, size_t row_bytes, size_t rows,
+                                   cudaStream_t stream)
+{
+    SimCopy fill = {to, nullptr, byte, row_bytes, rows, pitch, 0, true, false};
+    return sim_copy(&fill, stream);
+}
+
+template <class Value> SIM_INLINE SimResult sim_answer(Value *answer, Value value)
+{
+    *answer = value;
+    return sim_result(SIM_SUCCESS);
+}
+
+/* Registers and static shared memory are not known here, so they set no limit. */
+inline int sim_resident_blocks(int threads, size_t shared_bytes)
+{
+    int by_threads = SIM_THREADS_PER_MULTIPROCESSOR / max(threads, 1);
+    int by_shared = cudaDevAttrMaxSharedMemoryPerMultiprocessor /
+                    (shared_bytes + cudaDevAttrReservedSharedMemoryPerBlock);
+    return min(min(by_threads, by_shared), (int)SIM_BLOCKS_PER_MULTIPROCESSOR);
+}
+
+#define SIM_CALL(signature, ...) SIM_FUNCTION(cudaError_t, signature, (cudaError_t)(__VA_ARGS__))
+#define SIM_GENERIC_CALL(signature, ...) template <class Type> SIM_CALL(signature, __VA_ARGS__)
+
+/* clang-format off */
+SIM_CALL(cudaGetLastError(), sim_last_error(true))
+SIM_CALL(cudaPeekAtLastError(), sim_last_error(false))
+SIM_FUNCTION(const char *, cudaGetErrorString(cudaError_t error), sim_describe((SimResult)error))
+
+SIM_CALL(cudaDeviceSynchronize(), sim_result(SIM_SUCCESS))
+SIM_CALL(cudaGetDeviceCount(int *count), sim_answer(count, 1))
+SIM_CALL(cudaGetDevice(int *device), sim_answer(device, 0))
+SIM_CALL(cudaSetDevice(int device), sim_result(device == 0 ? SIM_SUCCESS : SIM_INVALID_VALUE))
+SIM_CALL(cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int),
+         sim_answer(value, (int)attribute))
+SIM_GENERIC_CALL(cudaFuncSetAttribute(Type *kernel, cudaFuncAttribute attribute, int value),
+                 attribute == cudaFuncAttributeMaxDynamicSharedMemorySize
+                     ? sim_allow_shared((const void *)kernel, value) : sim_result(SIM_SUCCESS))
+SIM_GENERIC_CALL(cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, Type, int threads,
+                                                               size_t shared_bytes),
+                 sim_answer(blocks, sim_resident_blocks(threads, shared_bytes)))
+
+SIM_GENERIC_CALL(cudaMalloc(Type **memory, size_t bytes),
+                 sim_allocate((void **)memory, bytes, false))
+SIM_GENERIC_CALL(cudaMallocManaged(Type **memory, size_t bytes), cudaMalloc(memory, bytes))
+SIM_GENERIC_CALL(cudaMallocHost(Type **memory, size_t bytes, unsigned = 0),
+                 sim_allocate((void **)memory, bytes, true))
+SIM_GENERIC_CALL(cudaHostAlloc(Type **memory, size_t bytes, unsigned),
+                 cudaMallocHost(memory, bytes))
+SIM_CALL(cudaHostRegister(void *memory, size_t bytes, unsigned), sim_pin(memory, bytes))
+SIM_CALL(cudaHostUnregister(void *memory), sim_release(memory))
+SIM_CALL(cudaFree(void *memory), sim_release(memory))
+SIM_CALL(cudaFreeHost(void *memory), sim_release(memory))
+
+SIM_CALL(cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                           size_t row_bytes, size_t rows, cudaMemcpyKind kind,
+                           cudaStream_t stream = nullptr),
+         sim_copy_rows(to, to_pitch, from, from_pitch, row_bytes, rows, kind, stream))
+SIM_CALL(cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch,
+                      size_t row_bytes, size_t rows, cudaMemcpyKind kind),
+         sim_copy_rows(to, to_pitch, from, from_pitch, row_bytes, rows, kind, nullptr))
+SIM_CALL(cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind,
+                         cudaStream_t stream = nullptr),
+         sim_copy_rows(to, bytes, from, bytes, bytes, 1, kind, stream))
+SIM_CALL(cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemcpyKind kind),
+         cudaMemcpyAsync(to, from, bytes, kind))
+SIM_GENERIC_CALL(cudaMemcpyToSymbolAsync(const Type &symbol, const void *from, size_t bytes,
+                                         size_t offset = 0,
+                                         cudaMemcpyKind kind = cudaMemcpyHostToDevice,
+                                         cudaStream_t stream = nullptr),
+                 cudaMemcpyAsync((char *)&symbol + offset, from, bytes, kind, stream))
+SIM_GENERIC_CALL(cudaMemcpyToSymbol(const Type &symbol, const void *from, size_t bytes,
+                                    size_t offset = 0,
+                                    cudaMemcpyKind kind = cudaMemcpyHostToDevice),
+                 cudaMemcpyToSymbolAsync(symbol, from, bytes, offset, kind))
+SIM_GENERIC_CALL(cudaMemcpyFromSymbol(void *to, const Type &symbol, size_t bytes, size_t offset = 0,
+                                      cudaMemcpyKind kind = cudaMemcpyDeviceToHost),
+                 cudaMemcpy(to, (const char *)&symbol + offset, bytes, kind))
+SIM_GENERIC_CALL(cudaGetSymbolAddress(void **address, const Type &symbol),
+                 sim_answer(address, (void *)&symbol))
+SIM_CALL(cudaMemset2DAsync(void *to, size_t pitch, int byte, size_t row_bytes, size_t rows,
+                           cudaStream_t stream = nullptr),
+         sim_fill_rows(to, pitch, byte, row_bytes, rows, stream))
+SIM_CALL(cudaMemset2D(void *to, size_t pitch, int byte, size_t row_bytes, size_t rows),
+         sim_fill_rows(to, pitch, byte, row_bytes, rows, nullptr))
+SIM_CALL(cudaMemsetAsync(void *to, int byte, size_t bytes, cudaStream_t stream = nullptr),
+         sim_fill_rows(to, bytes, byte, bytes, 1, stream))
+SIM_CALL(cudaMemset(void *to, int byte, size_t bytes), cudaMemsetAsync(to, byte, bytes))
+
+SIM_CALL(cudaStreamCreate(cudaStream_t *stream), sim_stream_create(stream))
+SIM_CALL(cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned), sim_stream_create(stream))
+SIM_CALL(cudaStreamDestroy(cudaStream_t stream), sim_stream_destroy(stream))
+SIM_CALL(cudaStreamSynchronize(cudaStream_t), sim_result(SIM_SUCCESS))
+SIM_CALL(cudaStreamQuery(cudaStream_t), sim_result(SIM_SUCCESS))
+SIM_CALL(cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned = 0),
+         sim_stream_wait(stream, event))
+SIM_CALL(cudaLaunchHostFunc(cudaStream_t stream, void (*function)(void *), void *context),
+         sim_call_host(function, context, stream))
+
+SIM_CALL(cudaEventCreate(cudaEvent_t *event), sim_event_create(event))
+SIM_CALL(cudaEventCreateWithFlags(cudaEvent_t *event, unsigned), sim_event_create(event))
+SIM_CALL(cudaEventDestroy(cudaEvent_t event), sim_event_destroy(event))
+SIM_CALL(cudaEventRecord(cudaEvent_t event, cudaStream_t stream = nullptr),
+         sim_event_record(event, stream))
+SIM_CALL(cudaEventSynchronize(cudaEvent_t), sim_result(SIM_SUCCESS))
+SIM_CALL(cudaEventQuery(cudaEvent_t), sim_result(SIM_SUCCESS))
+SIM_CALL(cudaEventElapsedTime(float *ms, cudaEvent_t, cudaEvent_t),
+         *ms = NAN, sim_result(SIM_NOT_SUPPORTED))
+
+SIM_CALL(cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode),
+         sim_capture_begin(stream))
+SIM_CALL(cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph),
+         sim_capture_end(stream, graph))
+SIM_CALL(cudaGraphInstantiate(cudaGraphExec_t *ready, cudaGraph_t graph, unsigned long long = 0),
+         sim_graph_share(ready, graph))
+SIM_CALL(cudaGraphInstantiate(cudaGraphExec_t *ready, cudaGraph_t graph, void *, char *, size_t),
+         sim_graph_share(ready, graph))
+SIM_CALL(cudaGraphInstantiateWithFlags(cudaGraphExec_t *ready, cudaGraph_t graph,
+                                       unsigned long long = 0),
+         sim_graph_share(ready, graph))
+SIM_CALL(cudaGraphUpload(cudaGraphExec_t, cudaStream_t), sim_result(SIM_SUCCESS))
+SIM_CALL(cudaGraphLaunch(cudaGraphExec_t graph, cudaStream_t stream),
+         sim_graph_launch(graph, stream))
+SIM_CALL(cudaGraphDestroy(cudaGraph_t graph), sim_graph_destroy(graph))
+SIM_CALL(cudaGraphExecDestroy(cudaGraphExec_t graph), sim_graph_destroy(graph))
+/* clang-format on */
+
+} // namespace simulated
+
+#endif

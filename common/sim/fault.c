@@ -1,0 +1,191 @@
+#include "sim/fault.h"
+
+#include "sim/block.h"
+#include "sim/source.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_SOURCE_TEXT = 100 };
+
+static enum { NO_FAULT, SUSPECTED, CERTAIN } state;
+static Error account;
+static bool told;
+static SimResult last_error;
+
+static void append_list(const char *format, va_list arguments)
+{
+    size_t used = strlen(account.message);
+    vsnprintf(account.message + used, sizeof account.message - used, format, arguments);
+}
+
+PRINTF_LIKE(1) static void append(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    append_list(format, arguments);
+    va_end(arguments);
+}
+
+__attribute__((destructor)) static void tell_at_exit(void)
+{
+    if (state == NO_FAULT || told)
+        return;
+    fflush(stdout);
+    fprintf(stderr, "%s\n", account.message);
+    _exit(STATUS_WRONG);
+}
+
+bool fault_begin(const char *format, ...)
+{
+    bool first = state == NO_FAULT;
+    state = CERTAIN;
+    if (!first)
+        return false;
+    told = false;
+    account.message[0] = '\0';
+    if (running.launch && running.counts.name)
+        append("kernel %s: ", running.counts.name);
+    va_list arguments;
+    va_start(arguments, format);
+    append_list(format, arguments);
+    va_end(arguments);
+    return true;
+}
+
+/* As short as the launch's shape allows: 5, (5,2) or (5,2,1). */
+static void append_index(const char *what, SimIndex box, uint64_t number)
+{
+    SimIndex index = index_in(box, number);
+    if (box.z > 1)
+        append("%s (%u,%u,%u) ", what, index.x, index.y, index.z);
+    else if (box.y > 1)
+        append("%s (%u,%u) ", what, index.x, index.y);
+    else
+        append("%s %u ", what, index.x);
+}
+
+static SourceLine begin_line(const void *pc)
+{
+    SourceLine line = {0};
+    if (pc)
+        source_lines(&pc, 1, &line);
+    append("\n  ");
+    if (line.path)
+        append("%s:%d: ", line.path, line.number);
+    else if (pc)
+        append("(%s) ", NO_SOURCE_LINE);
+    return line;
+}
+
+static void end_line(SourceLine line)
+{
+    if (line.path)
+        append("\n      %.*s", line.length < MOST_SOURCE_TEXT ? line.length : MOST_SOURCE_TEXT,
+               line.text);
+}
+
+void fault_add_line(const void *pc, const char *format, ...)
+{
+    SourceLine line = begin_line(pc);
+    va_list arguments;
+    va_start(arguments, format);
+    append_list(format, arguments);
+    va_end(arguments);
+    end_line(line);
+}
+
+void fault_add_thread(const void *pc, unsigned thread, uint64_t block, const char *format, ...)
+{
+    SourceLine line = begin_line(pc);
+    append_index("thread", sim_block_size, thread);
+    append_index("of block", sim_grid_size, block);
+    va_list arguments;
+    va_start(arguments, format);
+    append_list(format, arguments);
+    va_end(arguments);
+    end_line(line);
+}
+
+void fault_add_advice(const char *advice)
+{
+    append("\n  %s", advice);
+}
+
+void fault_is_only_suspected(void)
+{
+    state = SUSPECTED;
+}
+
+void fault_withdraw_suspicion(void)
+{
+    if (state == SUSPECTED)
+        state = NO_FAULT;
+}
+
+bool fault_happened(void)
+{
+    return state != NO_FAULT;
+}
+
+bool fault_stops_launch(void)
+{
+    return state == CERTAIN;
+}
+
+Status fault_take(Error *error)
+{
+    SimResult result = sim_last_error(true);
+    if (result == SIM_SUCCESS)
+        return STATUS_OK;
+    state = NO_FAULT;
+    return FAIL(error, result == SIM_OUT_OF_MEMORY ? STATUS_MACHINE : STATUS_WRONG, "%s",
+                sim_describe(result));
+}
+
+const char *access_verb(AccessKind kind)
+{
+    return kind == ACCESS_STORE ? "writes" : kind == ACCESS_ATOMIC ? "atomically updates" : "reads";
+}
+
+void sim_trap(const char *why)
+{
+    if (fault_begin("%s", why))
+        fault_add_thread(CALLER, running.thread, running.block, "stops here");
+    thread_abandon();
+}
+
+SimResult sim_result(SimResult result)
+{
+    if (result != SIM_SUCCESS && result != SIM_FAULT)
+        last_error = result;
+    return fault_happened() ? SIM_FAULT : result;
+}
+
+SimResult sim_last_error(bool forget)
+{
+    SimResult result = fault_happened() ? SIM_FAULT : last_error;
+    if (forget)
+        last_error = SIM_SUCCESS;
+    return result;
+}
+
+const char *sim_describe(SimResult result)
+{
+    switch (result) {
+    case SIM_SUCCESS:
+        return "no error";
+    case SIM_OUT_OF_MEMORY:
+        return "out of memory";
+    case SIM_NOT_SUPPORTED:
+        return "the simulator measures no time";
+    case SIM_FAULT:
+        told = true;
+        return account.message;
+    default:
+        return "a CUDA call was given an invalid argument";
+    }
+}

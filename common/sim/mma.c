@@ -1,0 +1,41 @@
+#include "sim/mma.h"
+
+#include <string.h>
+
+enum { ROWS = 16, COLUMNS = 8, DEPTH = 16 };
+
+/* A bf16 is the high half of a float. */
+static double unpack(unsigned pair, int half)
+{
+    unsigned bits = half ? pair & 0xffff0000U : pair << 16;
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+void mma_multiply(SimFragments *const lanes[SIM_LANES])
+{
+    double a[ROWS][DEPTH], b[DEPTH][COLUMNS];
+    for (int lane = 0; lane < SIM_LANES; lane++) {
+        const SimFragments *mine = lanes[lane];
+        for (int half = 0; half < 2; half++) {
+            int group = lane / 4, k = lane % 4 * 2 + half;
+            a[group][k] = unpack(mine->a[0], half);
+            a[group + 8][k] = unpack(mine->a[1], half);
+            a[group][k + 8] = unpack(mine->a[2], half);
+            a[group + 8][k + 8] = unpack(mine->a[3], half);
+            b[k][group] = unpack(mine->b[0], half);
+            b[k + 8][group] = unpack(mine->b[1], half);
+        }
+    }
+    for (int row = 0; row < ROWS; row++) {
+        double products[COLUMNS] = {0};
+        for (int k = 0; k < DEPTH; k++)
+            for (int column = 0; column < COLUMNS; column++)
+                products[column] += a[row][k] * b[k][column];
+        for (int column = 0; column < COLUMNS; column++) {
+            float *sum = &lanes[row % 8 * 4 + column / 2]->sums[row / 8 * 2 + column % 2];
+            *sum = (float)(*sum + products[column]);
+        }
+    }
+}
