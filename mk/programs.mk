@@ -8,7 +8,7 @@ $(BUILD)/%.o: %.c $(HOST_SETTINGS)
 	$(call say,cc,$<) $(CC) $(C_FLAGS) -MMD -MP -c $< -o $@
 
 $(COMMON): $(COMMON_SOURCES:%.c=$(BUILD)/%.o)
-	$(call say,ar,$@) rm -f $@; $(AR) rcs $@ $^
+	$(call say,ar,$@) rm -f $@; $(AR) qcs $@ $^
 
 $(BUILD)/%.gpu.o: %.cu $(GPU_SETTINGS)
 	$(call say,nvcc,$<) $(NVCC) $(NVCC_FLAGS) $(GENCODE) --threads 0 -Dmain=gpu_main \

@@ -183,8 +183,15 @@ static Status run_task(const Method *method, Task *task, int first, int last, Er
     report_heading(&task->run);
     report_scene(task);
     warn_if_slow(method, task, first);
-    for (int variant = first; variant <= last; variant++)
-        TRY(run_variant(method, task, variant, first == last, error));
+    int wrong = 0;
+    for (int variant = first; variant <= last; variant++) {
+        Status status = run_variant(method, task, variant, first == last, error);
+        if (status != STATUS_OK && (status != STATUS_WRONG || first == last))
+            return status;
+        wrong += status == STATUS_WRONG;
+    }
+    if (wrong > 0)
+        return FAIL(error, STATUS_WRONG, "%d of %d variants failed", wrong, last - first + 1);
     report_ending();
     return STATUS_OK;
 }
