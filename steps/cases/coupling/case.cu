@@ -1,0 +1,100 @@
+/* coupling: more occupancy gains nothing, the right layout a great deal, and algebra the rest. */
+#include "case.h"
+
+extern "C" {
+#include "gpu_cublas.h"
+#include "problem.h"
+}
+
+#include "formula.cuh"
+
+#include "direct.cuh"
+#include "operands.cuh"
+#include "product.cuh"
+#include "side.cuh"
+
+#include "factored.cuh"
+
+static const StudyVariant one_dgemm = {.name = "one-dgemm",
+                                       .about = "the floor: one DGEMM of equal work, in turn",
+                                       .task = coupling_whole,
+                                       .launch = launch_one_dgemm};
+
+static const StudyVariant variants[] = {
+    {.name = "original",
+     .about = "a block an element, q slowest in the tables",
+     .task = coupling_slice,
+     .launch = launch_original,
+     .explained = true},
+    {.name = "capped-64",
+     .about = "the same in 64 registers",
+     .task = coupling_slice,
+     .launch = launch_capped_64},
+    {.name = "capped-32",
+     .about = "the same in 32 registers",
+     .task = coupling_slice,
+     .launch = launch_capped_32},
+    {.name = "reordered",
+     .about = "q fastest in the tables, the loops as they were",
+     .task = coupling_slice,
+     .launch = launch_reordered},
+    {.name = "stride-1",
+     .about = "and neighbouring threads on neighbouring q",
+     .task = coupling_slice,
+     .launch = launch_stride_1,
+     .explained = true},
+    {.name = "factored",
+     .about = "a matrix product for each m, by a plain kernel",
+     .task = coupling_whole,
+     .launch = launch_factored,
+     .prepare = prepare_lanes,
+     .setting = 1},
+    {.name = "dgemms",
+     .about = "the same by cuBLAS",
+     .task = coupling_whole,
+     .launch = launch_dgemms,
+     .prepare = prepare_with_blas,
+     .setting = 1,
+     .needs = "cuBLAS"},
+    {.name = "best",
+     .about = "the same on several streams",
+     .task = coupling_whole,
+     .launch = launch_dgemms,
+     .prepare = prepare_with_blas,
+     .setting = MOST_LANES,
+     .needs = "cuBLAS",
+     .in_turn_with = &one_dgemm},
+
+    {.name = "along-loop",
+     .about = "stride 1 along each thread's loop",
+     .task = coupling_side_question,
+     .launch = launch_along_loop},
+    {.name = "across-threads",
+     .about = "stride 1 across the threads",
+     .task = coupling_side_question,
+     .launch = launch_across_threads},
+    {.name = "zgemm",
+     .about = "cuBLAS",
+     .task = coupling_side_question,
+     .launch = blas_side_question,
+     .prepare = blas_open,
+     .needs = "cuBLAS"},
+};
+
+/* One of everything; a block of points, a batch of k and a tile, each plus or minus one; more
+ * groups than lanes. */
+static const char *const awkward_sizes[] = {"1x1x1x1", "1x2x127x1", "2x2x3x43", "1x7x1x257",
+                                            "1x9x5x3", "3x3x2x3",   "1x17x3x1", NULL};
+
+int main(int argc, char **argv)
+{
+    Study study = {.size_form = "LxKxIxJ",
+                   .full_size = "10x50x108x120",
+                   .small_size = "2x5x16x12",
+                   .awkward_sizes = awkward_sizes,
+                   .problem_bytes = sizeof(Coupling),
+                   .set_up = coupling_set_up,
+                   .variants = variants,
+                   .count = COUNT_OF(variants)};
+    return case_main(argc, argv, &study);
+}
