@@ -59,6 +59,13 @@ const char *write_text(const char *path, const char *text)
     return write_bytes(path, text, strlen(text));
 }
 
+const char *write_script(const char *path, const char *lines_of_sh)
+{
+    write_text(path, text_of("#!/bin/sh\n%s\n", lines_of_sh));
+    cr_assert(chmod(path, 0755) == 0, "%s: %s", path, strerror(errno));
+    return path;
+}
+
 const char *read_file(const char *path, size_t *size)
 {
     struct stat status;

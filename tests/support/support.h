@@ -30,6 +30,7 @@ const char *temp_path(const char *name);
 /* These create the folders on the way to `path`, and return `path`. */
 const char *write_bytes(const char *path, const void *bytes, size_t size);
 const char *write_text(const char *path, const char *text);
+const char *write_script(const char *path, const char *lines_of_sh); /* executable */
 
 /* The whole file, with a zero byte after it. `size` may be NULL. */
 const char *read_file(const char *path, size_t *size);

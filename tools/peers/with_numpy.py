@@ -9,6 +9,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = "1"  # read
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 
@@ -17,11 +18,12 @@ import peer
 CHUNKS = (256, 512, 1024, 2048, 4096, 8192)  # pixels; the fastest on this machine is kept
 RUNS = 7
 
+row_dots = getattr(np, "vecdot", partial(np.einsum, "pb,pb->p"))  # vecdot came with NumPy 2
+
 
 def classify_share(cube, spectra, labels, scores, chunk):
     """Fills labels and scores for one thread's pixels, and returns their tally."""
     positive = np.empty((chunk, cube.shape[1]), np.float32)
-    zeros = np.zeros_like(positive)  # np.maximum() is faster against an array than against 0
     products = np.empty((chunk, spectra.shape[1]), np.float32)
     rows = np.arange(chunk)
     energy = np.empty(len(cube), np.float32)
@@ -30,8 +32,8 @@ def classify_share(cube, spectra, labels, scores, chunk):
         here = slice(first, first + chunk)
         pixels = cube[here]
         count = len(pixels)
-        np.maximum(pixels, zeros[:count], out=positive[:count])
-        np.einsum("pb,pb->p", positive[:count], positive[:count], out=energy[here])
+        pixels.clip(0, np.inf, out=positive[:count])  # much faster than np.maximum(pixels, 0)
+        row_dots(positive[:count], positive[:count], out=energy[here])
         np.matmul(pixels, spectra, out=products[:count])
         products[:count].argmax(axis=1, out=winner[here])
         scores[here] = products[rows[:count], winner[here]]

@@ -1,0 +1,40 @@
+# Getting the course onto a machine: checking it, packing, installing, and every toolchain in turn.
+
+.PHONY: doctor dist install uninstall matrix
+
+## doctor: check the compilers, toolkit, driver and card, and say how to mend them
+doctor:
+	@CC='$(CC)' CXX='$(CXX)' NVCC='$(NVCC)' tools/doctor.sh
+
+DIST_DIR ?= .
+
+## dist: pack the tracked files as kernel-ladder-COMMIT.tar.gz
+dist:
+	@tools/dist.sh '$(COMMIT)' "$(call from_home,$(DIST_DIR))"
+
+# Some shells hand over PREFIX=~/.local with the ~ still in it.
+from_home = $(if $(filter ~/%,$(firstword $1)),$$HOME$(patsubst ~%,%,$1),$1)
+
+PREFIX ?= /usr/local
+INSTALLED_PROGRAMS = $(DESTDIR)$(call from_home,$(PREFIX))/bin
+INSTALLED_PAGES = $(DESTDIR)$(call from_home,$(PREFIX))/share/doc/kernel-ladder
+READING := $(wildcard README.md LICENSE docs/*.md plots/*.svg steps/*/*.* steps/cases/*/*.*)
+
+## install: put ladder-step05 and the rest, with the lessons, under PREFIX (/usr/local)
+install: all
+	@for program in $(PROGRAMS); do \
+	    install -D -m 755 $$program "$(INSTALLED_PROGRAMS)/ladder-$$program" || exit; done
+	@for file in $(READING); do install -D -m 644 $$file "$(INSTALLED_PAGES)/$$file" || exit; done
+	@echo "Programs: $(INSTALLED_PROGRAMS)/ladder-*"
+	@echo "Lessons:  $(INSTALLED_PAGES)/"
+
+## uninstall: remove what `make install` put under PREFIX
+uninstall:
+	@for program in $(PROGRAMS); do rm -f "$(INSTALLED_PROGRAMS)/ladder-$$program" || exit; done
+	@rm -rf "$(INSTALLED_PAGES)"
+
+TOOLKITS ?= $(NVCC)
+
+## matrix: build everything with gcc, with clang, and with each nvcc in TOOLKITS='...'
+matrix:
+	@tools/matrix.sh $(TOOLKITS)

@@ -1,0 +1,42 @@
+/* The ways that the course reaches a machine. Each builds afresh, in a path with a space in it. */
+#include "support/support.h"
+
+static void need_git(void)
+{
+    if (!file_exists(".git"))
+        cr_skip_test("this copy came from a tarball");
+}
+
+TestSuite(package, .init = need_git);
+
+#define MAKE "make NVCC= BUILD=build CFLAGS=-O1 "
+
+Test(package, the_tarball_builds_and_knows_its_commit)
+{
+    assert_status(run_command("mkdir \"$T/a b\" && tools/dist.sh 0123abc \"$T/a b\""), 0);
+    assert_status(run_command("cd \"$T/a b\" && tar xf kernel-ladder-0123abc.tar.gz && "
+                              "cd kernel-ladder-0123abc && unset COMMIT && " MAKE "step05 && "
+                              "./step05 --csv \"$T/run.csv\""),
+                  0);
+    EXPECT_CONTAINS(read_file(temp_path("run.csv"), NULL), ",0123abc\n");
+}
+
+Test(package, a_clone_installs_and_runs_once_the_checkout_is_gone)
+{
+    const char *where = "PROGRAMS=step05 DESTDIR=\"$T/a b\" PREFIX='/c d'";
+    assert_status(run_command("git clone -q \"file://$PWD\" \"$T/my clone\" && cd \"$T/my clone\" "
+                              "&& " MAKE "step05 && ./step05 && " MAKE "install %s",
+                              where),
+                  0);
+    Outcome run = run_command("mv \"$T/my clone\" \"$T/gone\" && cd / && "
+                              "\"$T/a b/c d/bin/ladder-step05\" --explain");
+    assert_status(run, 0);
+    EXPECT_CONTAINS(run.out, "load4("); /* the source lines travel with the program */
+    cr_expect(
+        file_exists(temp_path("a b/c d/share/doc/kernel-ladder/steps/05-multi-element/README.md")));
+
+    write_text(temp_path("a b/c d/bin/ladder-of-another"), "");
+    assert_status(run_command("cd \"$T/gone\" && " MAKE "uninstall %s", where), 0);
+    cr_expect_str_eq(run_command("cd \"$T/a b\" && find . -type f").out,
+                     "./c d/bin/ladder-of-another\n");
+}
