@@ -64,7 +64,7 @@ find_card() {
 }
 
 steps() {
-    measure ./step00 --variant all
+    measure ./step00 --variant all --size $full_size
     [ "$card" != cpu ] || return 0
     for program in $STEPS yardsticks; do
         [ "$program" = step00 ] || measure "./$program" --gpu --variant all

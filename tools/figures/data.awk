@@ -32,10 +32,16 @@ function load_file(file, card,    line, columns, count, cells, row, i)
         if (file ~ /\/counters\.csv$/)
             add_counters(row_name(row) "@" card, row, columns, count)
         else if (row["median_ms"] != "")
-            add_timing(row_name(row) (file ~ /\/sizes\.csv$/ ? "=" row["size"] : "") "@" card,
-                       row, file)
+            add_timing(row_name(row) (file ~ /\/sizes\.csv$/ ? "=" cube_size(row["size"]) : "") \
+                       "@" card, row, file)
     }
     close(file)
+}
+
+# A step's size is WxHxBxK. The cube's is WxHxB, as --size takes it.
+function cube_size(size)
+{
+    return match(size, /^[0-9]+x[0-9]+x[0-9]+/) ? substr(size, 1, RLENGTH) : size
 }
 
 function row_name(row)

@@ -25,7 +25,7 @@ function add_timed(key)
     add_number("bytes " key, timed[key, "bytes"])
     add_number("flops " key, timed[key, "flops"])
     add("device " key, quoted(timed[key, "device"]))
-    add("size " key, quoted(timed[key, "size"]))
+    add("size " key, quoted(cube_size(timed[key, "size"])))
     if (sub(/=[^@]*/, "", key))
         return key
 }
@@ -34,7 +34,7 @@ BEGIN {
     load_data(data)
     for (i = 1; i <= timed_count; i++) {
         if ((sweep = add_timed(timed_keys[i])) != "")
-            sizes[sweep] = sizes[sweep] " " timed[timed_keys[i], "size"]
+            sizes[sweep] = sizes[sweep] " " cube_size(timed[timed_keys[i], "size"])
     }
     for (sweep in sizes)
         add("sizes " sweep, quoted(sizes[sweep]))

@@ -95,7 +95,7 @@ def report(options, program, variant, device, library_version, times_ms, error):
         rows = csv.writer(file, lineterminator="\n")
         if file.tell() == 0:
             rows.writerow(COLUMNS)
-        rows.writerow([program, variant, device, f"{width}x{height}x{bands}", f"{median:.6g}",
-                       f"{min(times_ms):.6g}", f"{max(times_ms):.6g}", len(times_ms),
-                       pixels * bands * 4, 2 * pixels * bands * options.classes, f"{error:.3g}",
-                       "", "", library_version, options.commit])
+        rows.writerow([program, variant, device, f"{width}x{height}x{bands}x{options.classes}",
+                       f"{median:.6g}", f"{min(times_ms):.6g}", f"{max(times_ms):.6g}",
+                       len(times_ms), pixels * (bands * 4 + 5), 2 * pixels * bands * options.classes,
+                       f"{error:.3g}", "", "", library_version, options.commit])
