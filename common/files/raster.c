@@ -36,20 +36,25 @@ static Status describe_size(const Header *header, Raster *raster, Error *error)
     return STATUS_OK;
 }
 
-static Status describe_samples(const Header *header, Raster *raster, Error *error)
+size_t sample_bytes(SampleType type)
 {
     static const size_t bytes[] = {[SAMPLE_UINT8] = 1,   [SAMPLE_INT16] = 2,   [SAMPLE_INT32] = 4,
                                    [SAMPLE_FLOAT32] = 4, [SAMPLE_FLOAT64] = 8, [SAMPLE_UINT16] = 2,
                                    [SAMPLE_UINT32] = 4,  [SAMPLE_INT64] = 8,   [SAMPLE_UINT64] = 8};
+    return bytes[type];
+}
+
+static Status describe_samples(const Header *header, Raster *raster, Error *error)
+{
     uint64_t type = 0;
     TRY(header_count(header, KEY_DATA_TYPE, 1, SAMPLE_UINT64, &type, error));
-    if (!bytes[type])
+    raster->type = (SampleType)type;
+    raster->sample_bytes = sample_bytes(raster->type);
+    if (raster->sample_bytes == 0)
         return header_refuse(header, KEY_DATA_TYPE,
                              "only real numbers are supported, not complex ones or text: "
                              "types 1 to 5 and 12 to 15",
                              error);
-    raster->type = (SampleType)type;
-    raster->sample_bytes = bytes[type];
 
     uint64_t big_endian = 0;
     if (header->values[KEY_BYTE_ORDER])

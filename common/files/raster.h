@@ -21,6 +21,8 @@ typedef enum {
     SAMPLE_UINT64 = 15
 } SampleType;
 
+size_t sample_bytes(SampleType type);
+
 typedef enum {
     INTERLEAVE_BSQ, /* [band][line][sample] */
     INTERLEAVE_BIL, /* [line][band][sample] */

@@ -1,0 +1,58 @@
+/* What the harness hands to step 11: the cube, one chunk after another, and a place for results. */
+#ifndef STREAM_FEED_H
+#define STREAM_FEED_H
+
+#include "base/progress.h"
+#include "harness/step.h"
+#include "stream/chunk.h"
+
+/* What a kernel needs to turn stored samples into values. */
+typedef struct {
+    SampleType type;
+    int sample_bytes;
+    bool swapped; /* the byte order is not the machine's */
+    int stored_bands;
+    float ignore;      /* a pixel with this sample in every band is void; NaN if there is none */
+    const Band *bands; /* on the device: those in use, each with its gain and offset */
+} Format;
+
+typedef struct {
+    /* The shape is that of the largest chunk, seen as an image one row high. The library and the
+     * tally are on the device; the cube, labels and scores are the step's to provide. */
+    Job job;
+    Format format;
+    size_t chunk_bytes; /* the samples of the largest chunk */
+
+    /* The rest is for the functions below. */
+    const Device *device;
+    const Raster *raster;
+    const Cube *cube;
+    Result *result;
+    bool all_cores, convert_on_host;
+    const char *preloaded; /* the next chunk's samples, if they are all in memory */
+    size_t next;           /* pixel */
+    int chunks;
+    Progress progress;
+    double started_ms, first_read_ms, reading_ms, finished_ms;
+    Status status;
+    Error *error;
+} Feed;
+
+/* Reads the next chunk into `staging`, which has room for chunk_bytes. False, with a chunk of no
+ * pixels, at the end of the cube or if reading fails; the harness reports that. */
+bool feed_read(Feed *feed, void *staging, Chunk *chunk);
+
+/* Takes a chunk's labels and scores, from host memory. */
+void feed_deliver(Feed *feed, const Chunk *chunk, const uint8_t *labels, const float *scores);
+
+/* Once every chunk is delivered: fetches the tally and stops the clock. */
+void feed_finish(Feed *feed);
+
+/* For experiments. feed_preload() reads every chunk into `memory`, which has room for
+ * feed_total_bytes(); feed_read() then points into it. The clock starts before the step is called,
+ * and feed_restart_clock() leaves out what has been done since. */
+size_t feed_total_bytes(const Feed *feed);
+void feed_preload(Feed *feed, void *memory);
+void feed_restart_clock(Feed *feed);
+
+#endif
