@@ -6,6 +6,21 @@
 #ifndef LADDER_H
 #define LADDER_H
 
+#ifndef __cplusplus /* step 00 is plain C */
+
+#include "base/cpu.h"
+#include "base/numbers.h"
+#include "harness/step.h"
+#include "problem/tally.h"
+#include "run/program.h"
+
+#include <float.h>
+#include <math.h>
+
+#define THIS_DEVICE NULL
+
+#else
+
 #include "device/kernel.h"
 
 extern "C" {
@@ -30,10 +45,22 @@ static __device__ __forceinline__ void load4(float to[4], const float *from)
     to[3] = four.w;
 }
 
+/* The same, with a hint that they will not be read again, so caches should let them go first. */
+static __device__ __forceinline__ void load4_once(float to[4], const float *from)
+{
+    float4 four = __ldcs((const float4 *)from);
+    to[0] = four.x;
+    to[1] = four.y;
+    to[2] = four.z;
+    to[3] = four.w;
+}
+
 static __device__ __forceinline__ void store4(float *to, const float from[4])
 {
     *(float4 *)to = make_float4(from[0], from[1], from[2], from[3]);
 }
+
+#endif
 
 /* A step's experiments live in its variants.cu, which defines HAS_VARIANTS, includes step.cu and
  * then writes this function: it adds each variant, usually a changed copy of `step`, to `list`. */
@@ -43,7 +70,7 @@ static void add_variants(StepList *list, Step step);
 
 static inline int ladder_main(int argc, char **argv, const Step *step)
 {
-    StepList list = {};
+    StepList list = {0};
     add_variant(&list, "default", "the step itself", *step);
 #ifdef HAS_VARIANTS
     add_variants(&list, *step);

@@ -26,10 +26,10 @@ both_builds = $(1:%.cu=$(BUILD)/%.sim.o) $(if $(NVCC),$(1:%.cu=$(BUILD)/%.gpu.o)
 define program
 $(BUILD)/entry/$(notdir $1).o: common/run/entry.c $(HOST_SETTINGS) $(GPU_SETTINGS) $(COMMIT_SETTING)
 	@mkdir -p $$(@D); $$(CC) $$(C_FLAGS) -DNAME='"$(notdir $1)"' -DFOLDER='"$2"' -DNEXT='"$3"' \
-	    -DCOMMIT='"$$(COMMIT)"' -DHAS_GPU_BUILD=$(if $(NVCC),1,0) -MMD -MP -c $$< -o $$@
-$1: $(BUILD)/entry/$(notdir $1).o $4 $(GPU_LAYER) $(COMMON)
+	    -DCOMMIT='"$$(COMMIT)"' -DHAS_GPU_BUILD=$(if $(filter %.gpu.o,$4),1,0) -MMD -MP -c $$< -o $$@
+$1: $(BUILD)/entry/$(notdir $1).o $4 $(if $(filter %.gpu.o,$4),$(GPU_LAYER)) $(COMMON)
 	$$(call say,link,$$@) $$(CC) $$(LINK_FLAGS) $$(filter %.o %.a,$$^) \
-	    $(if $(NVCC),$$(CUDA_LIBS) $(if $5,$5 $$(CUDA_RPATH))) $$(LINK_LIBS) -o $$@
+	    $(if $(filter %.gpu.o,$4),$$(CUDA_LIBS) $(if $5,$5 $$(CUDA_RPATH))) $$(LINK_LIBS) -o $$@
 endef
 
 ## stepNN: build one step, 00 to 11; run it as ./stepNN
@@ -45,7 +45,10 @@ after = $(patsubst $1:%,%,$(filter $1:%,$(join $(2:%=%:),$(wordlist 2,$(words $2
 
 # A step's variants.cu includes its step.cu, so it is compiled in its place.
 step_source = $(firstword $(wildcard $1/variants.cu $1/step.cu))
-step_objects = $(if $(wildcard $1/step.c),$(BUILD)/$1/step.o,$(call both_builds,$(call step_source,$1)))
+step_objects = $(if $(wildcard $1/step.c),$(BUILD)/$1/variants.o,$(call both_builds,$(call step_source,$1)))
+
+# Step 00 has one build, in C. Strict C11 would keep multiplies and adds apart.
+$(BUILD)/steps/00-cpu/variants.o: private C_FLAGS += -Dmain=sim_main -O3 -ffp-contract=fast
 
 $(foreach n,$(STEP_NUMBERS),$(eval $(call program,step$n,$(call step_folder,$n),$(call after,step$n,$(STEPS)),$(call step_objects,$(call step_folder,$n)))))
 

@@ -32,7 +32,8 @@ CARDS := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev
 ARCH := $(or $(sort $(filter $(CARDS),$(if $(CARDS),$(shell $(NVCC) --list-gpu-code)))), \
     sm_75 sm_80 sm_90 compute_90)
 endif
-GENCODE := $(foreach code,$(ARCH),-gencode=arch=$(code:sm_%=compute_%),code=$(code))
+# Every sm_90 card runs sm_90a code, which adds the wgmma instruction.
+GENCODE := $(foreach code,$(patsubst sm_90,sm_90a,$(ARCH)),-gencode=arch=$(code:sm_%=compute_%),code=$(code))
 
 # A stream for each thread lets the harness capture a step's launches, to time them one by one.
 NVCC_FLAGS = -std=c++17 -Icommon -lineinfo --default-stream per-thread \

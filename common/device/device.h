@@ -12,6 +12,7 @@ typedef struct {
     char name[256];
     int capability;      /* of the card: 90 for sm_90 */
     int code_capability; /* what this program's kernels were compiled for; never above the card's */
+    bool has_wgmma;      /* the kernels were compiled for sm_90a, and this card runs that code */
     int multiprocessors;
     int threads_per_multiprocessor;
     size_t free_bytes;

@@ -73,7 +73,7 @@ static Status gpu_open(DeviceInfo *info, Error *error)
     info->l2_bytes = (size_t)card.l2CacheSize;
     info->shared_bytes_per_block = card.sharedMemPerBlockOptin;
 
-    result = gpu_code_capability(&info->code_capability);
+    result = gpu_describe_code(info);
     if (result != cudaSuccess)
         return FAIL(error, STATUS_MACHINE,
                     "this program has no code that the %s can run (%s): rebuild with ARCH=sm_%d",

@@ -1,4 +1,4 @@
-/* What the parts of gpu_device share. Nothing outside common/device/ includes this. */
+/* What the parts of gpu_device share. Only files that nvcc compiles can include this. */
 #ifndef DEVICE_GPU_H
 #define DEVICE_GPU_H
 
@@ -22,8 +22,9 @@ Status gpu_profile(Work work, void *context, Profile *profile, Error *error);
 void gpu_read_span(void *span);
 void gpu_copy_span(void *span);
 void gpu_evict_with_span(void *span);
-/* Fails if the program holds no code that this card can run. */
-cudaError_t gpu_code_capability(int *capability);
+/* Fills in code_capability and has_wgmma. Fails if the program holds no code that this card can
+ * run. */
+cudaError_t gpu_describe_code(DeviceInfo *info);
 
 #ifdef __cplusplus
 }

@@ -53,10 +53,19 @@ void gpu_copy_span(void *span)
                                                   count);
 }
 
-cudaError_t gpu_code_capability(int *capability)
+/* Each architecture's code has its own copy, and the driver loads the one that suits the card. */
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+__device__ bool code_has_wgmma = true;
+#else
+__device__ bool code_has_wgmma = false;
+#endif
+
+cudaError_t gpu_describe_code(DeviceInfo *info)
 {
     cudaFuncAttributes about = {};
     cudaError_t result = cudaFuncGetAttributes(&about, copy_kernel);
-    *capability = about.ptxVersion;
-    return result;
+    info->code_capability = about.ptxVersion;
+    if (result != cudaSuccess)
+        return result;
+    return cudaMemcpyFromSymbol(&info->has_wgmma, code_has_wgmma, sizeof(bool));
 }

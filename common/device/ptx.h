@@ -32,10 +32,12 @@ static __device__ __forceinline__ void mma_bf16(float sums[4], const unsigned a[
              : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b0), "r"(b1));
 }
 
-/* Starts copying 16 aligned bytes from global to shared memory, past the registers and L1. */
+/* Starts copying 16 aligned bytes from global to shared memory, past the registers and L1. They
+ * are taken to be read once, so they will be the first to leave L2. */
 static __device__ __forceinline__ void copy_async_16(void *shared, const void *global)
 {
-    SM80_ASM("cp.async.cg.shared.global [%0], [%1], 16;"
+    SM80_ASM("{ .reg .b64 policy; createpolicy.fractional.L2::evict_first.b64 policy, 1.0;"
+             "cp.async.cg.shared.global.L2::cache_hint [%0], [%1], 16, policy; }"
              :
              : "r"((unsigned)__cvta_generic_to_shared(shared)), "l"(global)
              : "memory");
@@ -50,5 +52,65 @@ static __device__ __forceinline__ void copy_async_commit(void)
 /* Waits until no more than the newest `pending` (a constant) of this thread's batches are still
  * on their way. Other threads may read what has arrived only after a barrier. */
 #define copy_async_wait(pending) SM80_ASM("cp.async.wait_group %0;" ::"n"(pending) : "memory")
+
+/* Stores that will be the last to leave L2, however much else streams through it. */
+#define STORE_IN_L2(type)                                                                          \
+    "{ .reg .b64 policy; createpolicy.fractional.L2::evict_last.b64 policy, 1.0;"                  \
+    "st.global.L2::cache_hint." type " [%0], %1, policy; }"
+
+static __device__ __forceinline__ void store_byte_in_l2(uint8_t *to, int value)
+{
+    SM80_ASM(STORE_IN_L2("u8") : : "l"(to), "r"(value) : "memory");
+}
+
+static __device__ __forceinline__ void store_float_in_l2(float *to, float value)
+{
+    SM80_ASM(STORE_IN_L2("f32") : : "l"(to), "f"(value) : "memory");
+}
+
+/* ---- Hopper's warpgroup mma. It exists only in code for sm_90a, and traps in any other. ---- */
+
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+#define SM90A_ASM(...) asm volatile(__VA_ARGS__)
+#else
+#define SM90A_ASM(...) __trap()
+#endif
+
+/* Between writing shared memory and the barrier after which wgmma may read it. */
+static __device__ __forceinline__ void wgmma_publish(void)
+{
+    SM90A_ASM("fence.proxy.async.shared::cta;" ::: "memory");
+}
+
+/* Before a batch of wgmma_bf16: their registers are ready. */
+static __device__ __forceinline__ void wgmma_begin(void)
+{
+    SM90A_ASM("wgmma.fence.sync.aligned;" ::: "memory");
+}
+
+/* Four warps together start what eight mma_bf16 in each would do: sums[f] += a * fragment f of b.
+ * `b` is in shared memory, aligned to 128 bytes, with each lane's b0 at b[f][0][lane] and its b1
+ * at b[f][1][lane]. Leave `sums` and `a` alone until wgmma_finish. */
+static __device__ __forceinline__ void wgmma_bf16(float sums[8][4], const unsigned a[4],
+                                                  const unsigned b[8][2][32])
+{
+    /* In units of 16 bytes: where b starts, and the steps from b0 to b1 and from f to f + 1. */
+    __attribute__((unused)) uint64_t descriptor =
+        (__cvta_generic_to_shared(b) & 0x3ffff) / 16 | 8ULL << 16 | 16ULL << 32;
+#define FRAGMENT(f) "+f"(sums[f][0]), "+f"(sums[f][1]), "+f"(sums[f][2]), "+f"(sums[f][3])
+    SM90A_ASM("wgmma.mma_async.sync.aligned.m64n64k16.f32.bf16.bf16 "
+              "{%0,%1,%2,%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15,%16,%17,%18,%19,%20,%21,%22,"
+              "%23,%24,%25,%26,%27,%28,%29,%30,%31}, {%32,%33,%34,%35}, %36, 1, 1, 1, 0;"
+              : FRAGMENT(0), FRAGMENT(1), FRAGMENT(2), FRAGMENT(3), FRAGMENT(4), FRAGMENT(5),
+                FRAGMENT(6), FRAGMENT(7)
+              : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(descriptor));
+#undef FRAGMENT
+}
+
+/* Waits for the batch. */
+static __device__ __forceinline__ void wgmma_finish(void)
+{
+    SM90A_ASM("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;" ::: "memory");
+}
 
 #endif

@@ -124,8 +124,10 @@ static Status measure(void *context, Task *task, int variant, Outcome *outcome, 
                    error);
 }
 
-int run_steps_on_host(int argc, char **argv, const StepList *list)
+int run_chunked(int argc, char **argv, const StepList *list, Method method)
 {
-    Method method = {.classify = classify, .measure = measure, .context = (void *)list};
-    return steps_main(argc, argv, list, method);
+    method.classify = classify;
+    method.measure = measure;
+    method.context = (void *)list;
+    return method_main(argc, argv, &method);
 }

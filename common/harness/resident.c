@@ -123,7 +123,8 @@ static Status classify(void *context, Task *task, int index, Outcome *outcome, E
     Resident *resident = context;
     const Variant *variant = &resident->list->variants[index];
     const Step *step = &variant->step;
-    const char *refusal = step->cannot_take ? step->cannot_take(step_shape(task, step)) : NULL;
+    const char *refusal =
+        step->cannot_take ? step->cannot_take(step_shape(task, step), &task->run.info) : NULL;
     outcome->skipped = refusal != NULL;
     if (refusal)
         return FAIL(error, STATUS_MACHINE, "variant %s: %s", variant->name, refusal);
@@ -161,13 +162,12 @@ static Status measure(void *context, Task *task, int index, Outcome *outcome, Er
     return STATUS_OK;
 }
 
-int run_steps(int argc, char **argv, const Device *device, const StepList *list)
+int run_resident(int argc, char **argv, const StepList *list, Method method)
 {
-    Resident resident = {.list = list, .device = device};
-    return steps_main(argc, argv, list,
-                      (Method){.device = device,
-                               .classify = classify,
-                               .measure = measure,
-                               .release = release,
-                               .context = &resident});
+    Resident resident = {.list = list, .device = method.device};
+    method.classify = classify;
+    method.measure = measure;
+    method.release = release;
+    method.context = &resident;
+    return method_main(argc, argv, &method);
 }

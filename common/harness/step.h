@@ -42,8 +42,8 @@ typedef struct {
     /* Runs once before `launch`, to lay out the library. Timed apart, with the upload. */
     void (*prepare)(const Job *job);
     int least_capability; /* 80 if the kernels need sm_80 */
-    /* Says why the step cannot take this shape, or returns NULL if it can. */
-    const char *(*cannot_take)(Shape shape);
+    /* Says why the step cannot take this shape on this device, or returns NULL if it can. */
+    const char *(*cannot_take)(Shape shape, const DeviceInfo *device);
     bool too_coarse; /* an experiment in low precision, which the check is meant to reject */
 } Step;
 
@@ -66,10 +66,8 @@ typedef struct {
 
 void add_variant(StepList *list, const char *name, const char *about, Step step);
 
-/* The whole run, from the command line to the exit code. */
+/* The whole run, from the command line to the exit code. With no device (step 00), each Job is
+ * one chunk of the cube, by band and in host memory. */
 int run_steps(int argc, char **argv, const Device *device, const StepList *list);
-
-/* The same for step 00. Each Job is one chunk of the cube, by band and in host memory. */
-int run_steps_on_host(int argc, char **argv, const StepList *list);
 
 #endif

@@ -23,7 +23,7 @@ Shape step_shape(const Task *task, const Step *step)
     return task_shape(task, step->pixel_multiple, step->band_multiple, step->class_multiple);
 }
 
-int steps_main(int argc, char **argv, const StepList *list, Method method)
+int run_steps(int argc, char **argv, const Device *device, const StepList *list)
 {
     VariantInfo variants[MAX_VARIANTS];
     for (int i = 0; i < list->count; i++) {
@@ -31,8 +31,9 @@ int steps_main(int argc, char **argv, const StepList *list, Method method)
         variants[i] = (VariantInfo){variant->name, variant->about, variant->step.too_coarse,
                                     variant->partial_work != NULL};
     }
-    method.variants = variants;
-    method.variant_count = list->count;
-    method.least_capability = list->variants[0].step.least_capability;
-    return method_main(argc, argv, &method);
+    Method method = {.device = device,
+                     .least_capability = list->variants[0].step.least_capability,
+                     .variant_count = list->count,
+                     .variants = variants};
+    return (device ? run_resident : run_chunked)(argc, argv, list, method);
 }

@@ -5,8 +5,9 @@
 #include "harness/method.h"
 #include "harness/step.h"
 
-/* Fills in the method's variants from `list`, and runs it. */
-int steps_main(int argc, char **argv, const StepList *list, Method method);
+/* Each fills in the stages of `method`, and runs it. */
+int run_resident(int argc, char **argv, const StepList *list, Method method);
+int run_chunked(int argc, char **argv, const StepList *list, Method method);
 
 /* The task's shape, padded as `step` asks. */
 Shape step_shape(const Task *task, const Step *step);

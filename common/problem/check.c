@@ -34,22 +34,25 @@ static Flaw plain_flaw(const Library *library, int label, float score)
     return FLAW_NONE;
 }
 
-static Flaw score_flaw(const Expected *expected, int label, float score, Verdict *verdict)
+static Flaw score_flaw(const Expected *expected, int bands, int label, float score,
+                       Verdict *verdict)
 {
     if ((label == LABEL_VOID) != (expected->best == LABEL_VOID))
         return FLAW_VOID;
-    double difference = fabs(score - expected->score);
+    if (label == LABEL_VOID)
+        return score == 0 ? FLAW_NONE : FLAW_SCORE;
+    double difference = fabs(score - expected->score) / expected->scale;
     verdict->largest_error = fmax(verdict->largest_error, difference);
-    if (difference <= expected->tolerance)
+    if (difference <= score_tolerance(bands))
         return FLAW_NONE;
-    return difference < 0.01 * fabs(expected->score) ? FLAW_IMPRECISE : FLAW_SCORE;
+    return difference < 0.01 ? FLAW_IMPRECISE : FLAW_SCORE;
 }
 
 /* Whether a label that is not the expected one lies within rounding of it. */
 static Status is_near_tie(const Reference *reference, const Expected *expected, size_t pixel,
                           int label, float threshold, bool *near, Error *error)
 {
-    double margin = 2.0 * expected->tolerance;
+    double margin = 2 * score_tolerance(reference->library->bands) * expected->scale;
     if (label == LABEL_UNMATCHED) {
         *near = expected->score - threshold <= margin;
         return STATUS_OK;
@@ -82,7 +85,7 @@ static Status check_pixel(const Reference *reference, const Expected *expected, 
         found.expected_label = expected_label(expected, threshold);
         found.expected_score = expected->score;
         if (found.flaw == FLAW_NONE)
-            found.flaw = score_flaw(expected, label, score, verdict);
+            found.flaw = score_flaw(expected, reference->library->bands, label, score, verdict);
         if (found.flaw == FLAW_NONE && label != found.expected_label) {
             bool near = false;
             TRY(is_near_tie(reference, expected, pixel, label, threshold, &near, error));

@@ -14,7 +14,7 @@ typedef enum {
     FLAW_NOT_A_NUMBER,
     FLAW_NO_SUCH_LABEL,
     FLAW_VOID,      /* void in one and not in the other */
-    FLAW_IMPRECISE, /* a score that misses by less than 1% */
+    FLAW_IMPRECISE, /* a score that misses by less than 0.01 */
     FLAW_SCORE,
     FLAW_LOST_TIE, /* the later of two identical spectra */
     FLAW_LABEL,
@@ -33,7 +33,7 @@ typedef struct {
 enum { SHOWN_PIXELS = 5 };
 
 typedef struct {
-    double largest_error; /* of any score compared */
+    double largest_error; /* of any score compared, in units of its pixel's scale */
     size_t near_ties;     /* labels that differ, where the tolerance lets them */
     size_t wrong;         /* pixels */
     size_t flaws[FLAW_KINDS];

@@ -15,6 +15,12 @@ enum {
     BATCH = 512 * RUN /* pixels between two looks at the progress line */
 };
 
+/* 2^-15 admits values split into two bf16 and rejects TF32; the rest is float32 summation. */
+double score_tolerance(int bands)
+{
+    return 0x1p-15 + bands * 0x1p-24;
+}
+
 static size_t padded_classes(const Library *library)
 {
     return round_up((size_t)library->classes, GROUP);
@@ -62,10 +68,9 @@ static Expected work_out(const Reference *reference, const float *pixel, size_t 
     for (int k = 1; k < library->classes; k++)
         if (dots[k] > dots[best] && !library->repeats[k])
             best = k;
-    /* 2^-15 admits values split into two bf16 and rejects TF32; the rest is float32 summation. */
-    double slack = (0x1p-15 + library->bands * 0x1p-24) * sqrt(squares);
+    double slack = score_tolerance(library->bands) * sqrt(squares);
     Expected expected = {.score = dots[best] / sqrt(energy),
-                         .tolerance = (float)(slack / sqrt(energy)),
+                         .scale = (float)sqrt(squares / energy),
                          .best = (uint8_t)(best + 1)};
     for (int k = 0; k < library->classes; k++)
         expected.contested |= k != best && dots[best] - dots[k] <= 2 * slack;

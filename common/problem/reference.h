@@ -8,10 +8,10 @@
 typedef enum { CHECK_ALL, CHECK_SAMPLE, CHECK_NONE } CheckMode;
 
 typedef struct {
-    double score;    /* the best one; 0 if void */
-    float tolerance; /* how far a step's score may be from it */
-    uint8_t best;    /* the first best class + 1, whatever the threshold; or LABEL_VOID */
-    bool contested;  /* another class scores within twice the tolerance */
+    double score;   /* the best one; 0 if void */
+    float scale;    /* |pixel| / sqrt(energy): 1 unless a band is negative. Errors grow with it */
+    uint8_t best;   /* the first best class + 1, whatever the threshold; or LABEL_VOID */
+    bool contested; /* another class scores within twice the tolerance */
 } Expected;
 
 typedef struct {
@@ -26,6 +26,9 @@ typedef struct {
 Status reference_make(Reference *reference, const Cube *cube, const Library *library,
                       CheckMode mode, Error *error);
 void reference_free(Reference *reference);
+
+/* How far a score may be from the right one, in units of its pixel's scale. */
+double score_tolerance(int bands);
 
 /* The pixel that expected[index] is about. */
 size_t reference_pixel(const Reference *reference, size_t index);

@@ -11,6 +11,7 @@ static Status open_simulator(DeviceInfo *info, Error *error)
     *info = (DeviceInfo){.name = "simulator",
                          .capability = SIM_CAPABILITY,
                          .code_capability = SIM_CAPABILITY,
+                         .has_wgmma = true,
                          .multiprocessors = SIM_MULTIPROCESSORS,
                          .threads_per_multiprocessor = SIM_THREADS_PER_MULTIPROCESSOR,
                          .free_bytes = sim_free_bytes(),

@@ -70,7 +70,8 @@ static void fetch_pinned(const Job *job)
 
 static void upload_cube(const Job *job)
 {
-    CUDA_CHECK(cudaMemcpyAsync(job->scratch, host_cube.values, host_cube.bytes, cudaMemcpyHostToDevice));
+    CUDA_CHECK(
+        cudaMemcpyAsync(job->scratch, host_cube.values, host_cube.bytes, cudaMemcpyHostToDevice));
 }
 
 /* ---- Arithmetic ---- */
@@ -140,7 +141,7 @@ static size_t product_bytes(Shape shape)
     return shape.plane * shape.classes * sizeof(float);
 }
 
-static const char *too_wide(Shape shape)
+static const char *too_wide(Shape shape, const DeviceInfo *)
 {
     return shape.plane > INT32_MAX ? "cuBLAS counts a padded plane's pixels in an int" : NULL;
 }
@@ -228,12 +229,15 @@ int main(int argc, char **argv)
         {"read", "read the cube once: the floor", read_cube, NULL, NULL, one_way},
         {"copy", "copy the cube on the card", copy_cube, NULL, cube_bytes, both_ways},
         {"fp32", "float32 multiply-adds and nothing else", peak_fp32, NULL, NULL, peak_work},
-        {"sgemm", "cuBLAS SGEMM: the product alone", product, use_fp32, product_bytes, product_work},
+        {"sgemm", "cuBLAS SGEMM: the product alone", product, use_fp32, product_bytes,
+         product_work},
         {"cublas", "SGEMM, then one kernel for the rest", pipeline, use_fp32, product_bytes, NULL},
-        {"cublas-tf32", "the same in TF32, which is too coarse for the check; timed unchecked", pipeline, use_tf32,
-         product_bytes, product_work},
-        {"upload-pageable", "upload the cube from malloc's memory", upload_cube, fetch_pageable, cube_bytes, one_way},
-        {"upload-pinned", "upload it from pinned memory", upload_cube, fetch_pinned, cube_bytes, one_way},
+        {"cublas-tf32", "the same in TF32, which is too coarse for the check; timed unchecked",
+         pipeline, use_tf32, product_bytes, product_work},
+        {"upload-pageable", "upload the cube from malloc's memory", upload_cube, fetch_pageable,
+         cube_bytes, one_way},
+        {"upload-pinned", "upload it from pinned memory", upload_cube, fetch_pinned, cube_bytes,
+         one_way},
     };
     for (size_t i = 0; i < COUNT_OF(yardsticks); i++) {
         Step step = {

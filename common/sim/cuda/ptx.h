@@ -36,6 +36,37 @@ template <unsigned pending> SIM_INLINE void sim_wait_for_copies(void)
 }
 #define copy_async_wait(pending) sim_wait_for_copies<(pending)>()
 
+SIM_INLINE void store_byte_in_l2(uint8_t *to, int value)
+{
+    *to = (uint8_t)value;
+}
+
+SIM_INLINE void store_float_in_l2(float *to, float value)
+{
+    *to = value;
+}
+
+/* wgmma is done on the spot, as eight mma in each warp, so its fences have nothing to order. */
+SIM_INLINE void wgmma_publish(void)
+{
+}
+
+SIM_INLINE void wgmma_begin(void)
+{
+}
+
+SIM_INLINE void wgmma_finish(void)
+{
+}
+
+SIM_INLINE void wgmma_bf16(float sums[8][4], const unsigned a[4], const unsigned b[8][2][32],
+                           int line = __builtin_LINE())
+{
+    unsigned lane = threadIdx.x % 32;
+    for (int f = 0; f < 8; f++)
+        mma_bf16(sums[f], a, b[f][0][lane], b[f][1][lane], line);
+}
+
 } // namespace simulated
 
 #endif

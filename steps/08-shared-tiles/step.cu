@@ -1,0 +1,184 @@
+/* Step 08: shared memory, where data is reused.
+ *
+ * A block takes 128 pixels and 64 spectra. Each of its four warps scores all the pixels against
+ * 16 of the spectra, so all four need the same cube values. The block fetches each value once, a
+ * slab of 16 bands at a time, into shared memory, and the inner loop never waits for the cube. */
+#include "ladder.h"
+
+enum { THREADS = 128, WARPS = THREADS / WARP };
+enum { PIXELS = 4 }; /* for each thread: the floats in 16 bytes */
+enum { SUMS = 16 };  /* spectra that a thread scores at once, a register for each pixel */
+enum { SLAB = 16 };  /* bands in shared memory at a time */
+enum { TILE_PIXELS = WARP * PIXELS, TILE_CLASSES = WARPS * SUMS };
+
+/* A block counts in shared memory, where atomics are cheap, and adds its totals at the end. */
+__device__ void clear_block_tally(Tally *block_tally)
+{
+    for (int label = threadIdx.x; label < LABELS; label += THREADS) {
+        block_tally->count[label] = 0;
+        block_tally->lowest[label] = NO_LOWEST;
+        block_tally->highest[label] = NO_HIGHEST;
+    }
+}
+
+__device__ void add_block_tally(Tally *tally, const Tally *block_tally)
+{
+    for (int label = threadIdx.x; label < LABELS; label += THREADS)
+        if (block_tally->count[label] > 0) {
+            atomicAdd(&tally->count[label], block_tally->count[label]);
+            atomicMin(&tally->lowest[label], block_tally->lowest[label]);
+            atomicMax(&tally->highest[label], block_tally->highest[label]);
+        }
+}
+
+/* What is known of a pixel so far. */
+typedef struct {
+    float best;
+    int winner;
+    float energy;
+} Match;
+
+/* Of equal sums the earlier spectrum wins, whichever thread found it. */
+__device__ void consider(Match *match, float sum, int k)
+{
+    if (sum > match->best || (sum == match->best && k < match->winner)) {
+        match->best = sum;
+        match->winner = k;
+    }
+}
+
+__device__ void finish_pixel(Match match, size_t pixel, uint8_t *labels, float *scores,
+                             Tally *block_tally, Shape shape)
+{
+    float score = match.energy < FLT_MIN ? 0 : match.best * rsqrtf(match.energy);
+    int label = score >= shape.threshold ? match.winner + 1 : LABEL_UNMATCHED;
+    if (match.energy < FLT_MIN)
+        label = LABEL_VOID;
+    labels[pixel] = label;
+    scores[pixel] = score;
+    if (pixel < shape.pixels) {           /* padding does not count */
+        int bits = __float_as_int(score); /* positive floats sort as their bits do */
+        atomicAdd(&block_tally->count[label], 1);
+        atomicMin(&block_tally->lowest[label], bits);
+        atomicMax(&block_tally->highest[label], bits);
+    }
+}
+
+typedef struct __align__(16)
+{
+    float cube[SLAB][TILE_PIXELS];
+    float library[SLAB][TILE_CLASSES];
+}
+Slab;
+
+/* The block shares the copying, and each value passes through just one thread. So this is the
+ * place to sum the energy: a thread gets the part of it that lies in its warp's bands. */
+__device__ void load_slab(Slab *slab, float energy[PIXELS], const float *cube, const float *library,
+                          Shape shape)
+{
+    float values[SLAB / WARPS][PIXELS];
+    float weights[2][4];
+    int warp = threadIdx.x / WARP;
+    int column = threadIdx.x % WARP * PIXELS;
+    int library_band = threadIdx.x / 16; /* 16 threads copy one band's 64 weights */
+    int library_column = threadIdx.x % 16 * 4;
+    for (int j = 0; j < SLAB / WARPS; j++)
+        load4(values[j], &cube[(j * WARPS + warp) * shape.plane + column]);
+    for (int j = 0; j < 2; j++)
+        load4(weights[j], &library[(j * 8 + library_band) * shape.padded_classes + library_column]);
+
+    __syncthreads(); /* the loads are on their way; now wait until all are done with the old slab */
+    for (int j = 0; j < SLAB / WARPS; j++) {
+        store4(&slab->cube[j * WARPS + warp][column], values[j]);
+        for (int i = 0; i < PIXELS; i++)
+            energy[i] += fmaxf(values[j][i], 0) * values[j][i];
+    }
+    for (int j = 0; j < 2; j++)
+        store4(&slab->library[j * 8 + library_band][library_column], weights[j]);
+    __syncthreads(); /* nobody reads the new slab until all of it is there */
+}
+
+__device__ void multiply_slab(float sums[PIXELS][SUMS], const Slab *slab, int warp, int column)
+{
+#pragma unroll
+    for (int band = 0; band < SLAB; band++) {
+        float values[PIXELS];
+        float weights[SUMS];
+        load4(values, &slab->cube[band][column]);
+        for (int k = 0; k < SUMS; k += 4) /* all lanes read the same address: a broadcast */
+            load4(&weights[k], &slab->library[band][warp * SUMS + k]);
+#pragma unroll
+        for (int k = 0; k < SUMS; k++)
+            for (int i = 0; i < PIXELS; i++)
+                sums[i][k] += values[i] * weights[k];
+    }
+}
+
+/* Room for four blocks on a multiprocessor, so that three can compute while one waits. */
+__global__ void __launch_bounds__(THREADS, 4)
+    classify(const float *cube, const float *library, uint8_t *labels, float *scores, Tally *tally,
+             Shape shape)
+{
+    __shared__ Slab slab;
+    __shared__ Match found[WARPS][TILE_PIXELS];
+    __shared__ Tally block_tally;
+    clear_block_tally(&block_tally);
+
+    size_t tile = (size_t)blockIdx.x * TILE_PIXELS;
+    int warp = threadIdx.x / WARP;
+    int column = threadIdx.x % WARP * PIXELS;
+    Match match = {-FLT_MAX, 0, 0}; /* of the one pixel that this thread finishes */
+    for (int first = 0; first < shape.padded_classes; first += TILE_CLASSES) {
+        float sums[PIXELS][SUMS] = {{0}};
+        float energy[PIXELS] = {0};
+        for (int band = 0; band < shape.padded_bands; band += SLAB) {
+            load_slab(&slab, energy, &cube[band * shape.plane + tile],
+                      &library[band * shape.padded_classes + first], shape);
+            multiply_slab(sums, &slab, warp, column);
+        }
+
+        /* Each warp posts its best for every pixel, and the pixel's thread compares the four. */
+#pragma unroll
+        for (int i = 0; i < PIXELS; i++) {
+            Match own = {-FLT_MAX, 0, energy[i]};
+            for (int k = 0; k < SUMS; k++)
+                if (sums[i][k] > own.best) {
+                    own.best = sums[i][k];
+                    own.winner = first + warp * SUMS + k;
+                }
+            found[warp][column + i] = own;
+        }
+        __syncthreads();
+        match.energy = 0; /* every pass sums it afresh */
+        for (int w = 0; w < WARPS; w++) {
+            consider(&match, found[w][threadIdx.x].best, found[w][threadIdx.x].winner);
+            match.energy += found[w][threadIdx.x].energy;
+        }
+    }
+    finish_pixel(match, tile + threadIdx.x, labels, scores, &block_tally, shape);
+    __syncthreads();
+    add_block_tally(tally, &block_tally);
+}
+
+static void launch(const Job *job)
+{
+    Shape shape = job->shape;
+    dim3 block(THREADS);
+    dim3 grid(shape.plane / TILE_PIXELS);
+
+    clear_tally<<<1, LABELS>>>(job->tally);
+    classify<<<grid, block>>>(job->cube, job->library, job->labels, job->scores, job->tally, shape);
+}
+
+int main(int argc, char **argv)
+{
+    Step step = {
+        .launch = launch,
+        .cube = CUBE_BY_BAND,
+        .library = LIBRARY_BY_BAND,
+        .pixel_multiple = TILE_PIXELS, /* whole blocks, so no thread is out of bounds */
+        .band_multiple = SLAB,
+        .class_multiple = TILE_CLASSES,
+    };
+    return ladder_main(argc, argv, &step);
+}
