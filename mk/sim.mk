@@ -6,3 +6,30 @@ SIM_SCRIPTS := tools/sim-compile.sh tools/sim-rewrite.awk
 
 $(BUILD)/%.sim.o: %.cu $(SIM_SCRIPTS) $(HOST_SETTINGS)
 	$(call say,sim,$<) SIM_CXX='$(SIM_CXX)' SIM_NVCC='$(SIM_NVCC)' sh tools/sim-compile.sh $< $@
+
+# A program that is only ever simulated: $(BUILD)/PATH.simulated comes from PATH.cu.
+$(BUILD)/entry/simulated.o: common/run/entry.c $(HOST_SETTINGS)
+	@mkdir -p $(@D); $(CC) $(C_FLAGS) -DNAME='"simulated"' -DFOLDER='""' -DNEXT='""' -DCOMMIT='""' \
+	    -DHAS_GPU_BUILD=0 -MMD -MP -c $< -o $@
+
+$(BUILD)/%.simulated: $(BUILD)/%.sim.o $(BUILD)/entry/simulated.o $(COMMON)
+	$(call say,link,$@) $(CC) $(LINK_FLAGS) $(filter %.o,$^) $(COMMON) $(LINK_LIBS) -o $@
+
+BUGS := $(wildcard tests/broken/[0-9][0-9]-*.cu)
+test: $(patsubst %.cu,$(BUILD)/%.simulated,$(BUGS) $(wildcard tests/sim/programs/*.cu))
+
+## bugNN: run one program of the bug hunt in tests/broken
+define bug
+.PHONY: bug$(call step_number,$1)
+bug$(call step_number,$1): $(BUILD)/$(1:.cu=.simulated)
+	@$$<
+endef
+$(foreach source,$(BUGS),$(eval $(call bug,$(source))))
+
+NSIGHT_STEPS := $(filter-out step00 step11,$(STEPS))
+$(eval $(call program,$(BUILD)/banks,tests/sim,,$(call both_builds,tests/sim/programs/banks.cu)))
+
+## nsight: record the GPU counters that the simulator is tested against; TO=folder
+.PHONY: nsight
+nsight: $(BUILD)/banks $(NSIGHT_STEPS)
+	@tools/record-nsight.sh '$(or $(TO),tests/explain/fixtures)' $^

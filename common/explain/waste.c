@@ -122,6 +122,20 @@ static const KernelCounts *earlier_writer(const LineCounts *line)
     return NULL;
 }
 
+/* A kernel that is launched many times may find new data each time, so it counts as one launch. */
+static double times_read(const AccessCounts *access)
+{
+    size_t count;
+    const KernelCounts *kernels = counters_kernels(&count);
+    double times = 0;
+    for (size_t k = 0; k < count; k++) {
+        Traffic read =
+            counters_traffic(&kernels[k], SPACE_GLOBAL, ACCESS_LOAD | ACCESS_ASYNC, access->buffer);
+        times += share(read.useful_bytes / kernels[k].launches, access->buffer_bytes);
+    }
+    return times;
+}
+
 /* Only for the large buffers: a small one that is read again and again stays in the cache. */
 static int report_rereading(const Lines *lines)
 {
@@ -135,9 +149,7 @@ static int report_rereading(const Lines *lines)
         const AccessCounts *access = &line->access;
         if (access->buffer_bytes < largest / 2 || !is_first_read_of_its_buffer(lines, line))
             continue;
-        Traffic read =
-            counters_traffic(NULL, SPACE_GLOBAL, ACCESS_LOAD | ACCESS_ASYNC, access->buffer);
-        double times = share(read.useful_bytes, access->buffer_bytes);
+        double times = times_read(access);
         if (times >= 1.5) {
             printf("  - \"%s\" is read %.1f times over.\n"
                    "    Do more with each value while it is in a register or in shared memory.\n",

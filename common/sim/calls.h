@@ -68,7 +68,8 @@ void sim_launch(const SimLaunch *launch, SimStream *stream);
 SimResult sim_copy(const SimCopy *copy, SimStream *stream);
 SimResult sim_call_host(void (*function)(void *), void *context, SimStream *stream);
 
-SimResult sim_allocate(void **memory, size_t bytes, bool on_host);
+/* `argument` is the text of cudaMalloc's first argument, which the buffer is named after. */
+SimResult sim_allocate(void **memory, size_t bytes, const char *argument);
 SimResult sim_release(void *memory);
 SimResult sim_pin(void *memory, size_t bytes);
 size_t sim_free_bytes(void);

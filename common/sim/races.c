@@ -121,9 +121,8 @@ static const char *race_advice(Stamp earlier, const Site *site, const Site *othe
     if (site->counts.space == SPACE_GLOBAL || site->counts.pc == other->counts.pc)
         return "Nothing orders the two. Use atomics for both, give each thread its own place, or "
                "put a barrier between them.";
-    return earlier.thread / SIM_LANES == running.thread / SIM_LANES
-               ? "Lanes need not run in step. Put __syncwarp() or __syncthreads() between the two."
-               : "Warps run in no order. Put __syncthreads() between the two.";
+    return "Threads do not run in step. Put __syncthreads() between the two, or __syncwarp() if "
+           "only one warp's lanes share the data.";
 }
 
 __attribute__((noreturn)) static void report_race(const Site *site, size_t offset, Stamp earlier)
@@ -155,8 +154,9 @@ __attribute__((noreturn)) static void report_race(const Site *site, size_t offse
  * race. So the block goes on as far as its next barrier. */
 static void suspect_unwritten(const Site *site, size_t offset)
 {
-    if (!fault_begin("uninitialised shared memory"))
+    if (fault_happened())
         return;
+    fault_begin("uninitialised shared memory");
     describe_access(site, offset);
     fault_add_advice("No thread of the block has written it. Shared memory starts with whatever "
                      "the last block left there.");

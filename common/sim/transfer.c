@@ -6,10 +6,10 @@
 
 #include <string.h>
 
-SimResult sim_allocate(void **memory, size_t bytes, bool on_host)
+SimResult sim_allocate(void **memory, size_t bytes, const char *argument)
 {
-    const Buffer *buffer =
-        buffer_create(bytes, SPACE_GLOBAL, on_host ? "pinned memory" : "device memory");
+    const char *ampersand = strchr(argument, '&');
+    const Buffer *buffer = buffer_create(bytes, SPACE_GLOBAL, ampersand ? ampersand + 1 : argument);
     *memory = buffer ? buffer->start : NULL;
     return sim_result(buffer ? SIM_SUCCESS : SIM_OUT_OF_MEMORY);
 }

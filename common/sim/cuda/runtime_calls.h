@@ -116,13 +116,13 @@ SIM_GENERIC_CALL(cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, Type
                                                                size_t shared_bytes),
                  sim_answer(blocks, sim_resident_blocks(threads, shared_bytes)))
 
-SIM_GENERIC_CALL(cudaMalloc(Type **memory, size_t bytes),
-                 sim_allocate((void **)memory, bytes, false))
-SIM_GENERIC_CALL(cudaMallocManaged(Type **memory, size_t bytes), cudaMalloc(memory, bytes))
-SIM_GENERIC_CALL(cudaMallocHost(Type **memory, size_t bytes, unsigned = 0),
-                 sim_allocate((void **)memory, bytes, true))
-SIM_GENERIC_CALL(cudaHostAlloc(Type **memory, size_t bytes, unsigned),
-                 cudaMallocHost(memory, bytes))
+/* Kernels can reach all these kinds of memory. They are macros so as to learn a name for it. */
+SIM_GENERIC_CALL(sim_allocate_named(const char *argument, Type **memory, size_t bytes, unsigned = 0),
+                 sim_allocate((void **)memory, bytes, argument))
+#define cudaMalloc(memory, bytes) sim_allocate_named(#memory, memory, bytes)
+#define cudaMallocManaged(memory, ...) sim_allocate_named(#memory, memory, __VA_ARGS__)
+#define cudaMallocHost(memory, ...) sim_allocate_named(#memory, memory, __VA_ARGS__)
+#define cudaHostAlloc(memory, bytes, flags) sim_allocate_named(#memory, memory, bytes, flags)
 SIM_CALL(cudaHostRegister(void *memory, size_t bytes, unsigned), sim_pin(memory, bytes))
 SIM_CALL(cudaHostUnregister(void *memory), sim_release(memory))
 SIM_CALL(cudaFree(void *memory), sim_release(memory))

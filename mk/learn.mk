@@ -1,0 +1,49 @@
+# What a learner does with a step, besides running it.
+
+EXERCISE_NUMBERS := $(filter-out 00 01 11,$(STEP_NUMBERS))
+KERNEL_NUMBERS := $(filter-out 00,$(STEP_NUMBERS))
+
+# $(call step_before,05) is 04.
+step_before = $(patsubst %:$1,%,$(filter %:$1,$(join $(STEP_NUMBERS:%=%:),$(wordlist 2,99,$(STEP_NUMBERS)))))
+step_file = $(wildcard $(call step_folder,$1)/step.c*)
+
+## exerciseNN: 02 to 10; copy the step before to exerciseNN.cu, for you to change, and build it
+# The learner's file depends on nothing, and is tested for again, so even `make -B` leaves it alone.
+.PHONY: missing-exercise
+.PRECIOUS: $(EXERCISE_NUMBERS:%=exercise%.cu)
+define exercise
+exercise$1.cu: $(if $(wildcard exercise$1.cu),,missing-exercise)
+	@test -e $$@ || { cp $(call step_file,$(call step_before,$1)) $$@ && chmod u+w $$@ && \
+	    echo "$$@ is a copy of step $(call step_before,$1). Change it until ./exercise$1 meets its budget;" && \
+	    echo "the idea is in $(call step_folder,$1)/README.md."; }
+$(call program,exercise$1,$(call step_folder,$1),$(call after,exercise$1,$(EXERCISE_NUMBERS:%=exercise%)),$(call both_builds,exercise$1.cu))
+endef
+$(foreach n,$(EXERCISE_NUMBERS),$(eval $(call exercise,$n)))
+
+.PHONY: $(foreach verb,diff profile sass ptx,$(KERNEL_NUMBERS:%=$(verb)%))
+
+## diffNN: what step NN changed in the step before
+DIFF_COLOUR = $(shell test -z "$$NO_COLOR" && diff --color=auto /dev/null /dev/null 2>/dev/null && echo --color=auto)
+$(KERNEL_NUMBERS:%=diff%): diff%:
+	@diff -u $(DIFF_COLOUR) $(call step_file,$(call step_before,$*)) $(call step_file,$*) || test $$? = 1
+
+## profileNN: run Nsight Compute on step NN with its lesson's counters; ARGS='--variant flat'
+$(KERNEL_NUMBERS:%=profile%): profile%: $(if $(NVCC),step%)
+	@$(call need_nvcc,./step$* --explain gives the simulator's counters) tools/profile.sh $* $(ARGS)
+
+need_nvcc = $(if $(NVCC),,echo "make $@ needs nvcc, from the CUDA toolkit; $1." >&2; exit 3;)
+SHOWN_CARD = $(patsubst compute_%,sm_%,$(lastword $(ARCH)))
+SHOW = $(NVCC) $(NVCC_FLAGS) -arch=$(SHOWN_CARD) $(call step_file,$*)
+
+## ptxNN: print the PTX, which is nvcc's portable assembly, for step NN
+$(KERNEL_NUMBERS:%=ptx%): ptx%:
+	@$(call need_nvcc,it needs no GPU) $(SHOW) -ptx -o $(BUILD)/step$*.ptx && cat $(BUILD)/step$*.ptx
+
+## sassNN: print the machine code of step NN, and each kernel's registers and spills
+NVDISASM ?= $(firstword $(wildcard $(dir $(realpath $(shell command -v $(NVCC))))nvdisasm) nvdisasm)
+$(KERNEL_NUMBERS:%=sass%): sass%:
+	@$(call need_nvcc,it needs no GPU) command -v $(NVDISASM) >/dev/null || { \
+	    echo "make $@ needs nvdisasm (the package cuda-nvdisasm) on the PATH; make ptx$* does not." >&2; \
+	    exit 3; }
+	@$(SHOW) -cubin -Xptxas -v -o $(BUILD)/step$*.cubin
+	@$(NVDISASM) --print-code --print-line-info $(BUILD)/step$*.cubin

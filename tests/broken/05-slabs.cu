@@ -1,0 +1,25 @@
+/* Scores each pixel against one spectrum, a slab of bands at a time. */
+#include "hunt.h"
+
+enum { PIXELS = 64, BANDS = 128, SLAB = 64 };
+
+__global__ void weigh(const float *cube, const float *spectrum, float *scores)
+{
+    __shared__ float weights[SLAB];
+    int pixel = threadIdx.x;
+    float sum = 0;
+    for (int first = 0; first < BANDS; first += SLAB) {
+        weights[threadIdx.x] = spectrum[first + threadIdx.x];
+        __syncthreads();
+        for (int band = 0; band < SLAB; band++)
+            sum += cube[(first + band) * PIXELS + pixel] * weights[band];
+    }
+    scores[pixel] = sum;
+}
+
+int main(int, char **)
+{
+    float *cube = device_floats(BANDS * PIXELS);
+    weigh<<<1, PIXELS>>>(cube, device_floats(BANDS), device_floats(PIXELS));
+    return verdict();
+}
