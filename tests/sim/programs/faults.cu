@@ -1,0 +1,264 @@
+/* Faults beyond those of the bug hunt. The account of each must name the lines that carry its name
+ * in a comment. No scenario asks for the error, so it is told as the program exits. */
+#include "scenario.h"
+
+#define KERNEL_SCENARIO(name, blocks, threads)                                                     \
+    __global__ void name##_kernel(int *words);                                                     \
+    static void name(void)                                                                         \
+    {                                                                                              \
+        name##_kernel<<<blocks, threads, 64>>>(zeros<int>(64));                                    \
+    }                                                                                              \
+    __global__ void name##_kernel(int *words)
+
+KERNEL_SCENARIO(far_before, 1, 1)
+{
+    words[words[0] - 100000000] = 1; /* far_before */
+}
+
+KERNEL_SCENARIO(unsigned_wrap, 1, 1)
+{
+    words[threadIdx.x - 1] = 1; /* unsigned_wrap */
+}
+
+KERNEL_SCENARIO(past_static_shared, 1, 33)
+{
+    __shared__ int tile[32], neighbour[32];
+    int *place = words[0] ? neighbour : tile;
+    place[threadIdx.x] = 1; /* past_static_shared */
+}
+
+KERNEL_SCENARIO(past_dynamic_shared, 1, 17)
+{
+    extern __shared__ int dynamic[];
+    dynamic[threadIdx.x] = words[0]; /* past_dynamic_shared */
+}
+
+KERNEL_SCENARIO(past_local, 1, 1)
+{
+    int sums[4] = {};
+    sums[words[0] + 4] = 1; /* past_local */
+    words[1] = sums[words[2]];
+}
+
+__constant__ int table[8];
+
+KERNEL_SCENARIO(constant_write, 1, 1)
+{
+    table[words[0]] = 1; /* constant_write */
+}
+
+KERNEL_SCENARIO(half_aligned, 1, 1)
+{
+    *(int4 *)&words[2] = make_int4(1, 2, 3, 4); /* half_aligned */
+}
+
+KERNEL_SCENARIO(between_blocks, 3, 1)
+{
+    if (blockIdx.x == 1)
+        words[0] = 1; /* between_blocks */
+    __syncthreads();
+    if (blockIdx.x == 2)
+        words[1] = words[0]; /* between_blocks */
+}
+
+KERNEL_SCENARIO(write_after_read, 1, 64)
+{
+    int value = words[(threadIdx.x + 32) % 64]; /* write_after_read */
+    __syncwarp();
+    if (threadIdx.x >= 32)
+        words[threadIdx.x] = value + 1; /* write_after_read */
+}
+
+KERNEL_SCENARIO(clear_then_atomic, 1, 64)
+{
+    __shared__ int total;
+    if (threadIdx.x == 0)
+        total = words[0]; /* clear_then_atomic */
+    atomicAdd(&total, 1); /* clear_then_atomic */
+}
+
+KERNEL_SCENARIO(byte_in_word, 1, 2)
+{
+    if (threadIdx.x == 0)
+        words[0] = 1; /* byte_in_word */
+    else
+        ((char *)words)[3] = 1; /* byte_in_word */
+}
+
+KERNEL_SCENARIO(outside_the_sync, 1, 32)
+{
+    if (threadIdx.x == 0)
+        words[0] = 1; /* outside_the_sync */
+    __syncwarp(threadIdx.x < 16 ? 0xffff : 0xffff0000);
+    if (threadIdx.x == 16)
+        words[1] = words[0]; /* outside_the_sync */
+}
+
+KERNEL_SCENARIO(left_by_last_block, 2, 1)
+{
+    __shared__ int kept[2];
+    kept[blockIdx.x] = 1;
+    words[blockIdx.x] = kept[words[2]]; /* left_by_last_block */
+}
+
+KERNEL_SCENARIO(wait_without_barrier, 1, 2)
+{
+    __shared__ int4 staged[2];
+    copy_async_16(&staged[threadIdx.x], words); /* wait_without_barrier */
+    copy_async_commit();
+    copy_async_wait(0);
+    words[8 + threadIdx.x] = staged[0].x; /* wait_without_barrier */
+}
+
+KERNEL_SCENARIO(never_committed, 1, 1)
+{
+    __shared__ int4 staged;
+    copy_async_16(&staged, words); /* never_committed */
+    copy_async_wait(0);
+    words[8] = staged.x; /* never_committed */
+}
+
+KERNEL_SCENARIO(two_barriers, 1, 64)
+{
+    if (threadIdx.x < 32 + (unsigned)words[0])
+        __syncthreads(); /* two_barriers */
+    else
+        __syncthreads(); /* two_barriers */
+}
+
+KERNEL_SCENARIO(shuffle_in_branch, 1, 32)
+{
+    if (threadIdx.x < 16)
+        words[threadIdx.x] = __shfl_xor_sync(ALL_LANES, 1, 1); /* shuffle_in_branch */
+    __syncthreads();                                           /* shuffle_in_branch */
+}
+
+KERNEL_SCENARIO(not_in_mask, 1, 32)
+{
+    words[threadIdx.x] = __ballot_sync(0xffff, 1); /* not_in_mask */
+}
+
+KERNEL_SCENARIO(half_an_mma, 1, 16)
+{
+    float sums[4] = {};
+    unsigned a[4] = {};
+    mma_bf16(sums, a, 0, 0); /* half_an_mma */
+    words[threadIdx.x] = (int)sums[0];
+}
+
+KERNEL_SCENARIO(null_pointer, 1, 1)
+{
+    int *none = (int *)(size_t)words[0];
+    *none = 1; /* null_pointer */
+}
+
+KERNEL_SCENARIO(trap, 1, 1)
+{
+    if (words[0] == 0)
+        __trap(); /* trap */
+}
+
+KERNEL_SCENARIO(divide_by_zero, 1, 1)
+{
+    words[1] = 100 / words[0]; /* divide_by_zero */
+}
+
+__global__ void __launch_bounds__(64) set_first(int *words)
+{
+    words[0] = 1; /* after_free host_static */
+}
+
+static void after_free(void)
+{
+    int *words = zeros<int>(1);
+    cudaFree(words);
+    set_first<<<1, 1>>>(words);
+}
+
+static void host_static(void)
+{
+    static int words[4096];
+    set_first<<<1, 1>>>(&words[2048]);
+}
+
+static void empty_grid(void)
+{
+    set_first<<<0, 1>>>(NULL); /* empty_grid */
+}
+
+static void tall_grid(void)
+{
+    set_first<<<dim3(1, 65536), 1>>>(NULL); /* tall_grid */
+}
+
+static void over_bounds(void)
+{
+    set_first<<<1, 65>>>(NULL); /* over_bounds */
+}
+
+__global__ void fill_large(int *words)
+{
+    __shared__ int large[12 * 1024];
+    large[words[0]] = 1;
+}
+
+static void static_and_dynamic(void)
+{
+    fill_large<<<1, 1, 4>>>(zeros<int>(1)); /* static_and_dynamic */
+}
+
+static void over_the_card(void)
+{
+    cudaFuncAttribute most = cudaFuncAttributeMaxDynamicSharedMemorySize;
+    cudaFuncSetAttribute(set_first, most, 100 * 1024); /* over_the_card */
+}
+
+static void long_copy(void)
+{
+    int host[5] = {};
+    cudaMemcpy(zeros<int>(4), host, sizeof host, cudaMemcpyHostToDevice); /* long_copy */
+}
+
+static void swapped_copy(void)
+{
+    int host[4];
+    cudaMemcpy(host, zeros<int>(4), sizeof host, cudaMemcpyHostToDevice); /* swapped_copy */
+}
+
+int main(int argc, char **argv)
+{
+    const Scenario scenarios[] = {
+        SCENARIO(far_before),
+        SCENARIO(unsigned_wrap),
+        SCENARIO(past_static_shared),
+        SCENARIO(past_dynamic_shared),
+        SCENARIO(past_local),
+        SCENARIO(constant_write),
+        SCENARIO(half_aligned),
+        SCENARIO(between_blocks),
+        SCENARIO(write_after_read),
+        SCENARIO(clear_then_atomic),
+        SCENARIO(byte_in_word),
+        SCENARIO(outside_the_sync),
+        SCENARIO(left_by_last_block),
+        SCENARIO(wait_without_barrier),
+        SCENARIO(never_committed),
+        SCENARIO(two_barriers),
+        SCENARIO(shuffle_in_branch),
+        SCENARIO(not_in_mask),
+        SCENARIO(half_an_mma),
+        SCENARIO(null_pointer),
+        SCENARIO(trap),
+        SCENARIO(divide_by_zero),
+        SCENARIO(after_free),
+        SCENARIO(host_static),
+        SCENARIO(empty_grid),
+        SCENARIO(tall_grid),
+        SCENARIO(over_bounds),
+        SCENARIO(static_and_dynamic),
+        SCENARIO(over_the_card),
+        SCENARIO(long_copy),
+        SCENARIO(swapped_copy),
+    };
+    return run_scenarios(argc, argv, scenarios);
+}
