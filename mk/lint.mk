@@ -4,7 +4,7 @@
 CLANG_FORMAT ?= clang-format
 CLANG_TIDY ?= clang-tidy
 
-CODE := $(sort $(shell find common steps tests -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' \
+CODE := $(sort $(shell find common docs steps tests tools -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh' \
     -o -name '*.cpp' 2>/dev/null))
 HEADERS := $(filter %.h %.cuh,$(CODE))
 
@@ -17,19 +17,32 @@ format:
 lint-format:
 	@$(CLANG_FORMAT) --dry-run --Werror $(CODE)
 
-# The files that call the CUDA runtime need the toolkit's headers.
-CUDA_INCLUDES = $(if $(NVCC),$(shell $(NVCC) --dryrun -c x.cu 2>&1 | \
-    sed -n 's/^.. INCLUDES=//p' | tr -d '"' | sed 's/-I/-isystem /g'))
-TIDY_C := $(filter-out $(if $(NVCC),,common/device/gpu%),$(filter %.c,$(CODE)))
-TIDY_C_FLAGS = -std=c11 -D_GNU_SOURCE -Icommon -Itests -fopenmp $(WARNINGS) $(CRITERION_FLAGS) \
-    -DNAME='""' -DFOLDER='""' -DNEXT='""' -DCOMMIT='""' -DHAS_GPU_BUILD=1
+# Files that are never simulated need the toolkit's headers. The bug hunt's are wrong on purpose,
+# and so are the programs that test the simulator's fault finding.
+NEED_TOOLKIT := $(wildcard common/device/gpu* steps/cases/*/gpu_* steps/yardsticks/*.cu)
+TIDIED := $(filter-out $(if $(NVCC),,$(NEED_TOOLKIT)) tests/broken/%,$(filter %.c %.cu,$(CODE)))
+# A variants.cu includes its step.cu.
+TIDIED := $(filter-out $(patsubst %/variants.cu,%/step.cu,$(filter %/variants.cu,$(CODE))),$(TIDIED))
+
+TOOLKIT_HEADERS = -DWITH_TOOLKIT $(shell $(NVCC) --dryrun -c x.cu 2>&1 | \
+    sed -n 's/^.. INCLUDES=//p' | tr -d '"' | sed 's/-I/-isystem /g')
+toolkit_or = $(if $(filter $(NEED_TOOLKIT),$<),$(TOOLKIT_HEADERS),$1)
+
+TIDY_C = -std=c11 -D_GNU_SOURCE -Icommon -Itests -fopenmp $(WARNINGS) $(CRITERION_FLAGS) \
+    -DNAME='""' -DFOLDER='""' -DNEXT='""' -DCOMMIT='""' -DHAS_GPU_BUILD=1 $(call toolkit_or,)
+TIDY_CUDA = -std=c++17 -x cuda --cuda-host-only -nocudainc -nocudalib \
+    -Xclang -fcuda-allow-variadic-functions -Icommon -DSIMULATED \
+    $(call toolkit_or,-Icommon/sim/cuda) -include tools/lint-cuda.h
 
 # clang-tidy counts the warnings that it hid in system headers even when told to be quiet.
-tidy = $(CLANG_TIDY) --quiet $1 > $@.log 2>&1 || { grep -v ' generated\.$$' $@.log; exit 1; }; \
+tidy = $(CLANG_TIDY) --quiet $1 > $@.log 2>&1 || { grep -v '^[0-9]* warnings* .*generated' $@.log; exit 1; }; \
     mv $@.log $@
 
 $(BUILD)/lint/%.c.ok: %.c $(HEADERS) .clang-tidy
-	$(call say,tidy,$<) $(call tidy,$< -- $(TIDY_C_FLAGS) $(if $(filter common/device/gpu%,$<),$(CUDA_INCLUDES)))
+	$(call say,tidy,$<) $(call tidy,$< -- $(TIDY_C))
+
+$(BUILD)/lint/%.cu.ok: %.cu $(HEADERS) $(wildcard steps/*/step.cu) .clang-tidy
+	$(call say,tidy,$<) $(call tidy,$< -- $(TIDY_CUDA))
 
 ## lint: check all sources with clang-format and clang-tidy
-lint: lint-format $(TIDY_C:%=$(BUILD)/lint/%.ok)
+lint: lint-format $(TIDIED:%=$(BUILD)/lint/%.ok)

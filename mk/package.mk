@@ -13,7 +13,7 @@ dist:
 	@tools/dist.sh '$(COMMIT)' "$(call from_home,$(DIST_DIR))"
 
 # Some shells hand over PREFIX=~/.local with the ~ still in it.
-from_home = $(if $(filter ~/%,$(firstword $1)),$$HOME$(patsubst ~%,%,$1),$1)
+from_home = $(if $(filter ~/%,$(firstword $1)),$(HOME)$(patsubst ~%,%,$1),$1)
 
 PREFIX ?= /usr/local
 INSTALLED_PROGRAMS = $(DESTDIR)$(call from_home,$(PREFIX))/bin

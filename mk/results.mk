@@ -3,8 +3,7 @@
 .PHONY: bench counters plots docs
 
 PARTS ?= steps cases peers sizes
-bench_with = STEPS='$(STEPS)' CASES='$(filter-out $(STEPS) yardsticks,$(PROGRAMS))' \
-    COMMIT='$(COMMIT)' tools/bench.sh $1
+bench_with = STEPS='$(STEPS)' CASES='$(CASES)' COMMIT='$(COMMIT)' tools/bench.sh $1
 
 ## bench: time everything on this machine; PARTS='steps cases peers sizes' chooses some
 bench: all

@@ -49,6 +49,11 @@ check_compilers() {
         say FAIL C++ "$CXX cannot compile for the simulator: $(first_error)" "$install"
     fi
 
+    for program in awk objcopy addr2line; do
+        command -v $program >/dev/null ||
+            say FAIL $program 'not found; the simulator needs it' 'Fix: install binutils and awk.'
+    done
+
     if quietly $CC -fopenmp -include omp.h "$work/plain.c" -o "$work/plain"; then
         say ok OpenMP 'step 00 and the checker use all cores'
     else

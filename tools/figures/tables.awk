@@ -65,7 +65,7 @@ function kernels_table(words, count,    i, k, key, names, kernels, text)
 # A column for each row named, and a line for each counter that is not zero in all of them.
 function counters_table(words, count,    titles, i, c, line, value, any, text)
 {
-    titles = "counter"
+    titles = "simulated at " cube_size(counted_size[key_of(words[2], "simulator")])
     for (i = 2; i <= count; i++) {
         titles = titles "|`" words[i] "`"
         counter(words[i], "threads") # complains if the row is missing
@@ -73,6 +73,9 @@ function counters_table(words, count,    titles, i, c, line, value, any, text)
     text = heading(titles, 1)
     for (c = 1; c <= counter_count; c++) {
         line = counter_columns[c]
+        if (line ~ /^(cube_|scratch_|library_|async_requests|async_sectors)/)
+            continue # finer cuts, which are there for `count`
+        sub(/_bytes$/, " bytes asked for", line)
         gsub(/_/, " ", line)
         any = 0
         for (i = 2; i <= count; i++) {
