@@ -34,7 +34,7 @@ update() {
 
 status=0
 while IFS= read -r page; do
-    update "$page" || status=1
+    [ -z "$page" ] || update "$page" || status=1
 done <<PAGES
 $(if [ $# -gt 0 ]; then printf '%s\n' "$@"; else "$tools/pages.sh"; fi)
 PAGES
