@@ -12,7 +12,7 @@
 
 enum {
     NAME_WIDTH = 18,
-    TABLE_WIDTH = 58, /* with the map, 80 columns */
+    TABLE_WIDTH = 57, /* with the map, 80 columns */
     MAP_COLUMNS = 20,
     MAP_LINES = 10 /* a line of text holds two rows of the map */
 };
@@ -63,10 +63,10 @@ static void print_class(const Spectra *spectra, const Result *result, int label,
     printf("%s%s%*s %10u %5.1f%%", colour ? " " : "  ", name.text, NAME_WIDTH - name.characters, "",
            tally->count[label], 100.0 * tally->count[label] / result->width / result->height);
     if (label <= MAX_CLASSES && tally->count[label])
-        printf("  %5.3f-%-6.3f", score_from_bits(tally->lowest[label]),
+        printf("  %5.3f-%5.3f", score_from_bits(tally->lowest[label]),
                score_from_bits(tally->highest[label]));
     else if (colour)
-        printf("%14s", "");
+        printf("%13s", "");
 }
 
 /* A half block in one colour on a background of another makes two square pixels. */

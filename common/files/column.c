@@ -40,13 +40,16 @@ static bool says_wavelength(const char *name)
     return false;
 }
 
-/* Short names that a spectrum might have too, so the numbers must bear them out. */
-static bool hints_at_wavelength(const char *name)
+/* Short names that a spectrum might have too, so the numbers must bear them out. With a spectrum to
+ * a row, the wavelengths share their row with the heading of the names. */
+static bool hints_at_wavelength(const char *name, bool turned)
 {
+    if (strpbrk(name, "0123456789")) /* "sample 1" is a spectrum; pandas writes "Unnamed: 0" */
+        return made_of(name, "unnamed");
     return made_of(name, "wl wvl wv wav wave lambda \u03bb nm um \u00b5m \u03bcm micron microns "
                          "micrometers micrometres nanometers nanometres in x center centre "
-                         "band bands channel index id no nr number unnamed "
-                         "name names spectrum spectra sample class material label");
+                         "band bands channel index id no nr number") ||
+           (turned && made_of(name, "name names spectrum spectra sample class material label id"));
 }
 
 /* Wavelengths run one way, but step back where an instrument's spectrometers overlap. */
@@ -102,7 +105,7 @@ static ColumnRole role_by_numbers(const Table *table, int column, bool has_wavel
     for (int b = 0; b < table->bands; b++)
         values[b] = cell_rough_value(table_cell(table, table->band_row[b], column));
     bool blank_corner = !*name && table->names >= 0 && column == 0;
-    bool hinted = blank_corner || hints_at_wavelength(name);
+    bool hinted = blank_corner || hints_at_wavelength(name, table->turned);
     if ((hinted || !*name) && !has_wavelengths && table_counts_up(table, column))
         return COLUMN_OTHER;
     if (has_wavelengths)
@@ -119,16 +122,20 @@ static ColumnRole role_by_numbers(const Table *table, int column, bool has_wavel
     return COLUMN_SPECTRUM;
 }
 
-ColumnRole column_role(const Table *table, int column, bool leading, bool has_wavelengths,
+ColumnRole column_role(const Table *table, int column, bool leading, int wavelengths,
                        const BandTable *cube)
 {
     const char *name = table_name(table, column);
+    bool has_wavelengths = wavelengths >= 0;
+    bool repeats = has_wavelengths; /* some files give each spectrum its own copy of them */
     int values = 0;
     int texts = 0;
     bool figures = false; /* text such as 0.02x is a faulty number, not a note */
     for (int b = 0; b < table->bands; b++) {
         const Cell *cell = table_cell(table, table->band_row[b], column);
         values += cell->kind == CELL_NUMBER || cell->kind == CELL_MISSING;
+        repeats = repeats &&
+                  !strcmp(cell->text, table_cell(table, table->band_row[b], wavelengths)->text);
         texts += cell->kind == CELL_TEXT;
         figures |= isdigit((unsigned char)cell->text[0]) != 0;
     }
@@ -139,7 +146,7 @@ ColumnRole column_role(const Table *table, int column, bool leading, bool has_wa
     if (says_wavelength(name))
         return has_wavelengths || table_counts_up(table, column) ? COLUMN_OTHER
                                                                  : COLUMN_WAVELENGTHS;
-    if (strncasecmp(name, "fwhm", 4) == 0)
+    if ((repeats && !leading && table->bands > 2) || strncasecmp(name, "fwhm", 4) == 0)
         return COLUMN_OTHER;
     if (strcasecmp(name, "bbl") == 0)
         return COLUMN_BAD_BANDS;

@@ -13,8 +13,9 @@ typedef enum {
     COLUMN_UNCLEAR /* a spectrum or wavelengths: there is no telling */
 } ColumnRole;
 
-/* `leading`: no spectrum lies to its left. `table` has at most MAX_BANDS bands. */
-ColumnRole column_role(const Table *table, int column, bool leading, bool has_wavelengths,
+/* `leading`: no spectrum lies to its left. `wavelengths`: their column, if found yet, or -1.
+ * `table` has at most MAX_BANDS bands. */
+ColumnRole column_role(const Table *table, int column, bool leading, int wavelengths,
                        const BandTable *cube);
 
 #endif

@@ -39,7 +39,7 @@ FOR_EVERY_SIMD_WIDTH
 static void convert_samples(const void *samples, size_t count, SampleType type, float *values)
 {
     switch (type) {
-    case SAMPLE_UINT8:
+    case SAMPLE_UINT8: /* NOLINT(bugprone-branch-clone): it cannot see into OpenMP loops */
         CONVERT(uint8_t);
         break;
     case SAMPLE_INT16:

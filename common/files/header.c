@@ -93,8 +93,9 @@ static char *take_value(Cursor *cursor)
     char *start = cursor->at + strspn(cursor->at, " \t\n");
     if (*start != '{') {
         char *value = take_line(cursor);
-        value[strcspn(value, ";")] = '\0';
-        return value;
+        value[strcspn(value, ";#")] = '\0';
+        char *quote = strchr(value, '"');
+        return quote && strchr(++quote, '"') ? strsep(&quote, "\"") : value;
     }
     for (; cursor->at < start; cursor->at++)
         cursor->line += *cursor->at == '\n';
@@ -146,7 +147,8 @@ static Status parse_entry(Header *header, Cursor *cursor, Error *error)
 
 Status header_parse(const char *path, char *text, Header *header, Error *error)
 {
-    *header = (Header){.path = path, .text = text};
+    *header = (Header){.path = path};
+    header->text = text;
     Cursor cursor = {text, 1};
     const char *first = "";
     while (*cursor.at && (!*first || *first == ';'))

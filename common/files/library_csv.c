@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* One way of reading the sheet. */
 typedef struct {
@@ -27,7 +28,7 @@ static void find_layout(const Sheet *sheet, bool turned, const BandTable *cube, 
     layout->fits = library_fits(cube, table->bands, cube_band);
     layout->wavelengths = layout->bad_bands = layout->unclear = -1;
     for (int c = 0; c < table->columns && layout->fits; c++) {
-        switch (column_role(table, c, layout->spectra == 0, layout->wavelengths >= 0, cube)) {
+        switch (column_role(table, c, layout->spectra == 0, layout->wavelengths, cube)) {
         case COLUMN_UNCLEAR:
             layout->unclear = c;
             /* fall through */
@@ -74,10 +75,28 @@ static Status check_header_width(const Table *table, Error *error)
     const Row *middle = &sheet->rows[table->band_row[table->bands / 2]];
     if (above->comment || (above->count - table->left < 2 && middle->count - table->left > 2))
         return STATUS_OK;
+    return FAIL(
+        error, STATUS_USAGE,
+        "%s:%d: this row ends at column %d and line %d at %d; name every column, and if the "
+        "numbers have decimal commas, separate the cells with semicolons",
+        sheet->path, above->line, above->count, middle->line, middle->count);
+}
+
+/* "0,25" on every line, and no header: one spectrum or two? */
+static Status check_lone_commas(const Layout *layout, Error *error)
+{
+    const Table *table = &layout->table;
+    if (table->turned || table->names >= 0 || table->columns != 2 || layout->wavelengths >= 0 ||
+        table->sheet->separator != ',')
+        return STATUS_OK;
+    for (int b = 0; b < table->bands; b++)
+        for (int c = 0; c < 2; c++)
+            if (strpbrk(table_cell(table, table->band_row[b], c)->text, ".,"))
+                return STATUS_OK;
     return FAIL(error, STATUS_USAGE,
-                "%s:%d: this row has %d cells and line %d has %d; name every column, and if the "
-                "numbers have decimal commas, separate the cells with semicolons",
-                sheet->path, above->line, above->count, middle->line, middle->count);
+                "%s:%d: the commas could be separators or decimal commas; name the columns, or "
+                "use decimal points",
+                table->sheet->path, line_of(table, table->band_row[0], 0));
 }
 
 /* A nameless column that is mostly empty is a row that has a cell too many. */
@@ -97,6 +116,23 @@ static Status check_stray_cells(const Table *table, int column, Error *error)
                 table->sheet->path, table->sheet->rows[place.row].line, place.column + 1);
 }
 
+static Status refuse_band_count(const Table *table, const BandTable *cube, Error *error)
+{
+    const char *path = table->sheet->path;
+    if (table->left_out >= 0 && table->bands + 1 == cube->count)
+        return FAIL(error, STATUS_USAGE,
+                    "%s:%d: \"%s\" is not a number, and without it there are %d bands to the "
+                    "cube's %d",
+                    path, line_of(table, table->left_out, 0),
+                    text_printable(table_cell(table, table->left_out, 0)->text, 40).text,
+                    table->bands, cube->count);
+    return FAIL(error, STATUS_USAGE,
+                "%s:%d: has %d bands (%s of numbers, from this line) and the cube has %d; "
+                "resample it to the cube's wavelengths",
+                path, line_of(table, table->band_row[0], 0), table->bands,
+                table->turned ? "columns" : "rows", cube->count);
+}
+
 static Status check_layout(const Layout *layout, const BandTable *cube, Error *error)
 {
     const Table *table = &layout->table;
@@ -104,12 +140,9 @@ static Status check_layout(const Layout *layout, const BandTable *cube, Error *e
     if (table->bands == 0)
         return FAIL(error, STATUS_USAGE, "%s: holds no table of numbers", path);
     if (!layout->fits)
-        return FAIL(error, STATUS_USAGE,
-                    "%s:%d: has %d bands (%s of numbers, from this line) and the cube has %d; "
-                    "resample it to the cube's wavelengths",
-                    path, line_of(table, table->band_row[0], 0), table->bands,
-                    table->turned ? "columns" : "rows", cube->count);
+        return refuse_band_count(table, cube, error);
     TRY(check_header_width(table, error));
+    TRY(check_lone_commas(layout, error));
     if (layout->unclear >= 0)
         return FAIL(error, STATUS_USAGE,
                     "%s:%d: the first %s could be wavelengths or a spectrum; name it "

@@ -141,7 +141,7 @@ static char find_separator(Sheet *sheet, const char *text)
     char best = ',';
     int best_merit = 0;
     for (const char *candidate = "\t;|, "; *candidate; candidate++) {
-        if (!strchr(text, *candidate) && *candidate != ' ')
+        if (!strchr(text, *candidate) && !strchr(", ", *candidate))
             continue;
         Error ignored; /* the rows before a fault still count */
         sheet->separator = *candidate;

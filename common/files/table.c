@@ -60,11 +60,17 @@ static bool holds_values(const Table *table, int row)
            (table->turned || !table->sheet->rows[table->top + row].comment);
 }
 
-/* A title, a footnote, a total or a line such as "Year,2021", around a table of whole spectra. */
-static bool is_remark(const Table *table, int row)
+/* Around a table with a spectrum to a row: above it a title, band names or a line such as
+ * "Year,2021"; below it a footnote or a total. A faulty last spectrum must not pass for either. */
+static bool is_preface(const Table *table, int row)
+{
+    return !holds_values(table, row) || (census_of(table, row).extent <= 2 && table->columns > 4);
+}
+
+static bool is_footer(const Table *table, int row)
 {
     Census census = census_of(table, row);
-    return !holds_values(table, row) || (census.extent <= 2 && table->columns > 4) ||
+    return census.extent <= 1 || (census.values == 0 && 2 * census.extent <= table->columns) ||
            text_among(table_cell(table, row, 0)->text, "total totals total: sum");
 }
 
@@ -92,9 +98,9 @@ static void find_edges(Table *table, bool turned)
     if (!turned)
         return;
     table->columns = right > left ? right - left : 0;
-    for (; table->rows > 0 && is_remark(table, 0); table->rows--)
+    for (; table->rows > 0 && is_preface(table, 0); table->rows--)
         table->top++;
-    while (table->rows > 0 && is_remark(table, table->rows - 1))
+    while (table->rows > 0 && is_footer(table, table->rows - 1))
         table->rows--;
 }
 
@@ -119,33 +125,41 @@ static void find_bands(Table *table)
             table->band_row[listed++] = r;
         if (sure)
             table->bands = listed;
+        else if (holds_values(table, r))
+            table->left_out = r;
     }
 }
 
-static bool all_alike(const Table *table, int row, int width)
+/* How much a row above the bands looks like the names; 0 for not at all. It must span the table.
+ * A row of units says the same in every column. */
+static int merit_as_names(const Table *table, int row, int width)
 {
-    for (int c = 2; c < width; c++)
-        if (strcmp(table_cell(table, row, c)->text, table_cell(table, row, 1)->text) != 0)
-            return false;
-    return true;
+    Census census = census_of(table, row);
+    bool spaced = table->sheet->separator == ' ' && !table->turned;
+    if (census.extent < width || 2 * (census.values + census.texts) < width ||
+        (spaced && census.extent > width))
+        return 0;
+    bool alike = width > 2;
+    for (int c = 0; c < width; c++) {
+        const char *text = table_cell(table, row, c)->text;
+        if (spaced && strchr(text, ':')) /* "Date: 2021" */
+            return 0;
+        alike = alike && (c == 0 || strcmp(text, table_cell(table, row, 1)->text) == 0);
+    }
+    const char *corner = table_cell(table, row, 0)->text;
+    return 1 + 2 * !alike + (strcasestr(corner, "wavelength") || strcasestr(corner, "name"));
 }
 
-/* Of the rows above the bands that span the table, the names are the nearest whose cells differ:
- * a title lies further up, and a row of units says the same in every column. */
+/* Of equals the nearest wins, since a title lies further up. */
 static void find_names(Table *table, int width)
 {
     int above = table->band_row[0] - 1;
-    bool spaced = table->sheet->separator == ' ' && !table->turned;
-    for (int r = above; r >= 0; r--) {
-        Census census = census_of(table, r);
-        int filled = census.values + census.texts;
-        if (census.extent < width || 2 * filled < width || (spaced && census.extent > width))
-            continue;
-        bool alike = all_alike(table, r, width);
-        if (table->names < 0 || !alike || width <= 2)
+    for (int r = above, best = 0; r >= 0; r--) {
+        int merit = merit_as_names(table, r, width);
+        if (merit > best) {
             table->names = r;
-        if (!alike || (width <= 2 && strlen(table_cell(table, r, width - 1)->text) > 1))
-            break;
+            best = merit;
+        }
     }
     if (table->names < 0 && above >= 0 && width > 1 &&
         census_of(table, above).extent == width - 1 && table_counts_up(table, 0)) {
@@ -156,7 +170,7 @@ static void find_names(Table *table, int width)
 
 void table_find(const Sheet *sheet, bool turned, Table *table)
 {
-    *table = (Table){.sheet = sheet, .names = -1};
+    *table = (Table){.sheet = sheet, .names = -1, .left_out = -1};
     find_edges(table, turned);
     if (turned) {
         int rows = table->rows;

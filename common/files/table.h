@@ -12,6 +12,7 @@ typedef struct {
     int rows, columns; /* as seen */
     int names;         /* the row of column names, or -1 */
     int names_shift;   /* 1 where that row has no cell above the row numbers, as R writes it */
+    int left_out;      /* a row of numbers that is no band because it begins with a word, or -1 */
     int bands;
     int band_row[SHEET_SIDE];
 } Table;

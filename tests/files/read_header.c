@@ -34,7 +34,7 @@ Test(header, spelling_and_layout_do_not_matter)
         "ENVI\r\nSAMPLES = 5\r\nLines = 2\r\nBANDS = 3\r\nData Type = 2\r\nINTERLEAVE = BIL\r\n"
         "BYTE ORDER = 1\r\n",
         "\xef\xbb\xbf\nENVI \rsamples=5\r\tlines\t=\t2.0 \rbands={3}\rdata_type=2 ; int16\r"
-        "interleave=bil\rbyte   order=1",
+        "interleave=\"bil\" # sure\rbyte   order=1",
         PLAIN "; byte order = 0\n# bands = {\n\nsensor type =\nbbl = {}\nstray words\n",
         PLAIN "description = {was {once}\nbands = 48\nbyte order = 0\n}\nsamples = 5\n",
         PLAIN "description = {Caf\xe9 \x96 \xb5m}\nbbl =\n{\n1,\n; checked\n1 1,\n}\n",

@@ -89,6 +89,10 @@ static const char *const named[] = {
     "name,400,500,1600,1700\nmoss," MOSS "sand," SAND,
     "Two spectra\n,400nm,500nm,1600nm,1700nm\nmoss," MOSS "sand," SAND "Total,1,1,1,1\nThe end\n",
     "name,b1,b2,b3,b4\nmoss," MOSS "sand," SAND,
+    "wl,moss,wl,sand\n400,0.5,400,0.25\n500,0.125,500,1.234\n1600,0.75,1600,0.0625\n"
+    "1700,-0.01,1700,0.3\n",
+    HEADER "nm,percent,fraction\n" BODY,
+    "id,name,date,400,500,1600,1700\n7,moss,2021-03-04," MOSS "9,sand,2021-03-05," SAND,
     "moss," MOSS "sand," SAND};
 
 Test(library_file, csv_gives_the_same_spectra_however_it_was_saved)
@@ -114,6 +118,19 @@ Test(library_file, names_keep_their_text)
     expect_text("x,y\n" BARE_BODY, "x", "y", "0123");
     expect_text("nm,,sand\n" BODY, "spectrum 1", "sand", "0123");
     expect_text("#1 moss," MOSS "#2 sand," SAND, "#1 moss", "#2 sand", "0123");
+}
+
+Test(library_file, a_named_spectrum_that_rises_steadily_is_not_taken_for_wavelengths)
+{
+    static const char *const texts[] = {"sample 1,sample 2\n0.1,5\n0.2,4\n0.3,6\n0.4,1\n",
+                                        "banded iron,x\n1,5\n2,4\n3,6\n4,1\n",
+                                        "class 1,0.1,0.2,0.3,0.4\nclass 2,5,4,6,1\n"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        write_text(temp_path("library.csv"), texts[i]);
+        Input input = open_input("scene.hdr", "library.csv");
+        cr_expect_eq(input.spectra.count, 2, "%s", texts[i]);
+        input_close(&input);
+    }
 }
 
 Test(library_file, utf16_is_read_in_both_orders_with_or_without_a_mark)
@@ -170,6 +187,9 @@ Test(library_file, faults_and_doubts_are_refused_with_their_line)
     expect_fault(HEADER "400,1,1\n500,1,-9999\n1600,1,1\n1700,1,1\n", ":3: the value of");
     expect_fault("moss," MOSS "sand,1,1,1\n", ":2: the value of \"sand\" in band 4");
     expect_fault(HEADER "400,1,1\n500,1,O.5\n1600,1,1\n1700,1,1\n", ":3: \"O.5\" in column 3");
+    expect_fault(HEADER "400,1,1\n500,1,1\n1600,1,1\nca. 1700,1,1\n", ":5: \"ca. 1700\" is not a");
+    expect_fault("moss," MOSS "sand,0.25\n", ":2: the value of \"sand\" in band 2");
+    expect_fault("0,5\n0,125\n1,75\n0,01\n", "separators or decimal commas");
     expect_fault(HEADER "4OO,1,1\n500,1,1\n1600,1,1\n1700,1,1\n", ":2: \"4OO\" in column 1");
     expect_fault(HEADER "400,1,1\n500,0,5,1\n1600,1,1\n1700,1,1\n", ":3: the cell in column 4");
     expect_fault(HEADER "400,0,5,0,2\n500,0,1,1,2\n1600,0,7,0,6\n1700,0,1,0,3\n", "decimal commas");
