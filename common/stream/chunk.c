@@ -3,7 +3,7 @@
 #include "base/cpu.h"
 #include "base/numbers.h"
 
-enum { SHARE_BYTES = 256 << 10 }; /* what one core reads at a time */
+enum { SHARE_BYTES = 128 << 10 }; /* what one core reads at a time */
 
 Chunk chunk_at(const Raster *raster, size_t first, size_t most)
 {

@@ -7,9 +7,11 @@
 
 #include "classify.cuh"
 
-enum { CHUNK_BYTES = 8 << 20 }; /* dwarfs the cost of a call, and is still quick to pin */
+enum { CHUNK_BYTES = 6 << 20 }; /* dwarfs the cost of a call, and is still quick to pin */
 enum { SLOTS = 4 };             /* chunks under way: being read, copied, classified, and a spare */
-enum { DECODE_THREADS = TILE_PIXELS }; /* a chunk is padded to whole tiles */
+/* A chunk has too few pixels to fill a GPU, so in `decode` four lanes share each pixel's bands.
+ * A warp then has eight pixels, whose floats fill a sector. */
+enum { SHARERS = 4, WARP_PIXELS = WARP / SHARERS };
 
 /* Every thread takes the same branches, so they cost next to nothing. */
 __device__ float load_sample(const void *samples, size_t index, Format format)
@@ -39,29 +41,37 @@ __device__ float load_sample(const void *samples, size_t index, Format format)
     }
 }
 
-/* Does for one pixel what the CPU did for the other steps: leaves out bad bands, scales the rest,
- * and writes them to band planes. Unusable pixels and the padding become zeros. */
+/* Does what the CPU did for the other steps: leaves out bad bands, scales the rest, and writes them
+ * to band planes. Unusable pixels and the padding become zeros. */
 __global__ void decode(const void *samples, Format format, unsigned run, float *cube, Shape shape)
 {
-    unsigned pixel = blockIdx.x * DECODE_THREADS + threadIdx.x;
-    /* The samples come in runs of one band: see stream/chunk.h. */
+    unsigned thread = blockIdx.x * THREADS + threadIdx.x;
+    unsigned pixel = thread / WARP * WARP_PIXELS + thread % WARP_PIXELS;
+    int first_band = thread % WARP / WARP_PIXELS;
+    /* The samples come in runs of one band, whatever the interleave: see stream/chunk.h. */
     size_t start = (size_t)(pixel / run) * format.stored_bands * run + pixel % run;
     int bands = pixel < shape.pixels ? shape.bands : 0;
     float squares = 0;
     float energy = 0;
-    bool ignored = true;
-    for (int band = 0; band < bands; band++) {
+    int not_ignored = 0;
+    for (int band = first_band; band < bands; band += SHARERS) {
         Band from = format.bands[band];
         float sample = load_sample(samples, start + (size_t)from.stored * run, format);
         float value = fmaf(sample, from.gain, from.offset);
         cube[band * shape.plane + pixel] = value;
-        ignored = ignored && sample == format.ignore;
         squares += value * value;
         energy += fmaxf(value, 0) * value;
+        not_ignored |= sample != format.ignore;
     }
-    bool usable = !ignored && squares <= FLT_MAX && energy >= 2 * FLT_MIN; /* false for NaN */
-    for (int band = usable ? shape.bands : 0; band < shape.padded_bands; band++)
-        cube[band * shape.plane + pixel] = 0;
+    for (int distance = WARP_PIXELS; distance < WARP; distance *= 2) {
+        squares += __shfl_xor_sync(ALL_LANES, squares, distance);
+        energy += __shfl_xor_sync(ALL_LANES, energy, distance);
+        not_ignored |= __shfl_xor_sync(ALL_LANES, not_ignored, distance);
+    }
+    bool usable = not_ignored && squares <= FLT_MAX && energy >= 2 * FLT_MIN; /* false for NaN */
+    for (int band = first_band; band < shape.padded_bands; band += SHARERS)
+        if (!usable || band >= shape.bands)
+            cube[band * shape.plane + pixel] = 0;
 }
 
 /* All that one chunk needs on its way there and back. */
@@ -91,7 +101,7 @@ static void send(const Feed *feed, Slot *slot)
 
     CUDA_CHECK(cudaMemcpyAsync(slot->samples, slot->chunk.samples, slot->chunk.bytes,
                                cudaMemcpyHostToDevice, slot->stream));
-    decode<<<job.shape.plane / DECODE_THREADS, DECODE_THREADS, 0, slot->stream>>>(
+    decode<<<job.shape.plane * SHARERS / THREADS, THREADS, 0, slot->stream>>>(
         slot->samples, feed->format, slot->chunk.run, slot->cube, job.shape);
     launch_classify(&job, slot->stream);
     CUDA_CHECK(cudaMemcpyAsync(slot->fetched, slot->results, result_bytes(job.shape),
