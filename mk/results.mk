@@ -2,10 +2,10 @@
 
 .PHONY: bench counters plots docs
 
-PARTS ?= steps cases peers sizes
+PARTS ?= steps cases sizes peers cpu
 bench_with = STEPS='$(STEPS)' CASES='$(CASES)' COMMIT='$(COMMIT)' tools/bench.sh $1
 
-## bench: time everything on this machine; PARTS='steps cases peers sizes' chooses some
+## bench: time everything on this machine; PARTS='steps cases sizes peers cpu' chooses some
 bench: all
 	@$(call bench_with,$(PARTS))
 

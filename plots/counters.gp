@@ -1,27 +1,38 @@
-# What the simulator counts, along the ladder. Each panel is what one or two steps set out to cut.
+# What the simulator counts, along the ladder. Each panel is what one or two steps set out to change.
 step(n) = sprintf("step%02d", n)
 of(n, column) = count(step(n), column)
-pixels(n) = pixels_of(text("size", on(step(n), "simulator")))
+simulated_size(n) = text("size", on(step(n), "simulator"))
+pixels(n) = pixels_of(simulated_size(n))
+# For each kernel, without the 256 threads of clear_tally.
+threads(n) = (of(n, "threads") - 256) / (of(n, "launches") - 1)
 requests(n) = of(n, "load_requests") + of(n, "async_requests")
+# Up to step 05, "scratch" holds a normalised copy of the cube.
+cube_loads(n) = (of(n, "cube_bytes") + (n <= 5 ? of(n, "scratch_bytes") : 0)) / pixels(n) / \
+    (4 * real(after_x(after_x(simulated_size(n)))))
 
-array TITLE[4] = [ \
+array TITLE[6] = [ \
+    "threads for each 100 pixels", \
     "bytes moved for each byte of the cube asked for", \
+    "times that the cube, or its copy, is loaded", \
     "global load requests for each pixel", \
     "bytes stored for each pixel", \
     "global atomics for each pixel"]
+array STEPS_OF[6] = ["02", "03", "04 06", "05 08", "06", "07"]
 measure(panel, n) = \
-    panel == 1 ? 32 * of(n, "cube_sectors") / of(n, "cube_bytes") : \
-    panel == 2 ? requests(n) / pixels(n) : \
-    panel == 3 ? of(n, "store_bytes") / pixels(n) : of(n, "atomics") / pixels(n)
+    panel == 1 ? 100 * threads(n) / pixels(n) : \
+    panel == 2 ? 32 * of(n, "cube_sectors") / of(n, "cube_bytes") : \
+    panel == 3 ? cube_loads(n) : \
+    panel == 4 ? requests(n) / pixels(n) : \
+    panel == 5 ? of(n, "store_bytes") / pixels(n) : of(n, "atomics") / pixels(n)
 short(v) = v >= 10 ? grouped(int(v + 0.5)) : sprintf(v >= 1 ? "%.1f" : "%.2f", v)
 
 do for [n = 1:10] {
     if (!has(on(step(n), "simulator"))) { exit error "no counters for ".step(n) }
 }
 
-eval canvas(700)
+eval canvas(800)
 set output OUTPUT
-set multiplot layout 2, 2 title "The simulator's counters, step by step" font ",22"
+set multiplot layout 3, 2 title "The simulator's counters; in orange, the step that aims at each" font ",22"
 set border 1
 unset ytics
 set xtics 1 scale 0 format "%02.0f" offset 0, 0.3
@@ -31,19 +42,19 @@ set lmargin 2
 set rmargin 2
 set boxwidth 0.75
 
-do for [panel = 1:4] {
+do for [panel = 1:6] {
     set print $panel
     highest = 0
     do for [n = 1:10] {
         value = measure(panel, n)
         highest = value > highest ? value : highest
-        # A step that halves the figure is drawn darker.
-        print n, value, colour(n > 1 && value <= measure(panel, n - 1) / 2 ? BLUE : SKY)
+        print n, value, strstrt(STEPS_OF[panel], sprintf("%02d", n)) > 0
     }
     set print
     set title TITLE[panel]
-    set yrange [0:highest * 1.15]
-    plot $panel using 1:2:3 with boxes linecolor rgb variable notitle, \
-         $panel using 1:2:(short($2)) with labels offset 0, 0.6 font ",15" textcolor rgb INK notitle
+    set yrange [0:highest * 1.2]
+    plot $panel using 1:2:(colour($3 > 0 ? ORANGE : BLUE)) with boxes linecolor rgb variable notitle, \
+         $panel using 1:2:(short($2)):(colour($3 > 0 ? ORANGE : INK)) with labels offset 0, 0.6 \
+            font ",15" textcolor rgb variable notitle
 }
 unset multiplot

@@ -1,21 +1,22 @@
 # The steps' path across the roofline.
 #
 # Every step does the same useful arithmetic, so what moves it sideways is its own traffic: the
-# sectors that its global loads, stores and copies touch, as the simulator counts them. Caches
-# serve many of those, which is how a step can stand above the roof that DRAM alone would set.
-CLASSES = 64
+# sectors that it reads from the cube and stores, as the simulator counts them. Up to step 05 that
+# includes the normalised copy in "scratch". The library is left out, since it stays in cache.
+# Caches serve some of the rest too, which is how a step can stand above DRAM's roof.
 step(n) = sprintf("step%02d", n)
-sectors(row) = count(row, "load_sectors") + count(row, "store_sectors") + count(row, "async_sectors")
+sectors(n) = count(step(n), "cube_sectors") + count(step(n), "store_sectors") + \
+    (n <= 5 ? count(step(n), "scratch_sectors") : 0)
 simulated_size(row) = text("size", on(row, "simulator"))
-useful_flops(size) = 2.0 * pixels_of(size) * extent(after_x(after_x(size))."x") * CLASSES
-intensity(row) = useful_flops(simulated_size(row)) / (32 * sectors(row))
+useful_flops(size) = number("flops", "step01") * pixels_of(size) / pixels_of(text("size", "step01"))
+intensity(n) = useful_flops(simulated_size(step(n))) / (32 * sectors(n))
 
 set print $path
 do for [n = 1:10] {
     if (!has(step(n)) || !has(on(step(n), "simulator"))) {
         exit error "no timing or no counters for ".step(n)
     }
-    print sprintf("%g %g %g %02d", intensity(step(n)), tflops(step(n)), \
+    print sprintf("%g %g %g %02d", intensity(n), tflops(step(n)), \
         tflops(on(step(n), OTHER)), n)
 }
 set print
@@ -27,31 +28,34 @@ least_traffic = number("flops", "step10") / number("bytes", "yardsticks/read")
 eval canvas(700)
 set output OUTPUT
 set title "The steps' path across the ".card_name(CARD)."'s roofline"
-set xlabel "useful FLOP for each byte of global traffic (log scale)\n" . \
-    "traffic: sectors counted by the simulator, many of which a cache serves"
+set xlabel "useful FLOP for each byte of cube traffic (log scale)\n" . \
+    "Traffic is counted by the simulator. Above the green line, caches serve part of it."
 set ylabel "useful TFLOP/s (log scale)"
 set logscale xy
-set xrange [0.03:100]
-set yrange [0.02:300]
+set xrange [0.03:70]
+set yrange [0.02:200]
 set format "%g"
 unset mxtics
 unset mytics
 set grid xtics ytics linestyle 100
 set key bottom right reverse Left samplen 2
 
-set arrow from least_traffic, graph 0.12 to least_traffic, graph 1 nohead dashtype 3 linewidth 2 \
+set arrow from least_traffic, graph 0 to least_traffic, graph 1 nohead dashtype 3 linewidth 2 \
     linecolor rgb GREY
 set label "the cube read\nonce, and\nnothing else" at least_traffic, 0.6 right offset -0.7, 0 \
     textcolor rgb INK
 set label sprintf("float32 without tensor cores: %s TFLOP/s", three_digits(peak)) \
     at 0.035, peak left offset 0, 0.7 textcolor rgb ORANGE
-set label sprintf("DRAM: %s GB/s", three_digits(slope * 1000)) at 0.5, 0.5 * slope left \
-    offset 1.5, -0.5 textcolor rgb GREEN
+set label sprintf("DRAM: %s GB/s", three_digits(slope * 1000)) at 4, 4 * slope right \
+    offset -1, 0.5 textcolor rgb GREEN
 
 plot slope * x linewidth 3 linecolor rgb GREEN notitle, \
      peak linewidth 3 linecolor rgb ORANGE notitle, \
      for [i = 1:(OTHER ne "" && has(on("step08", OTHER)))] $path using 1:3 with linespoints \
         linewidth 2 pointtype 7 linecolor rgb PURPLE title card_name(OTHER), \
-     $path using 1:2 with linespoints linewidth 2.5 pointtype 7 pointsize 1.7 linecolor rgb BLUE \
+     $path using 1:2 with linespoints linewidth 2.5 pointtype 7 pointsize 0.9 linecolor rgb BLUE \
         notitle, \
-     $path using 1:2:(strcol(4)) with labels font "sans-serif:Bold,13" textcolor rgb "white" notitle
+     $path using 1:(int($4) % 2 ? $2 : NaN):(strcol(4)) with labels left offset 0.9, -0.2 \
+        textcolor rgb BLUE notitle, \
+     $path using 1:(int($4) % 2 ? NaN : $2):(strcol(4)) with labels right offset -0.9, 0.2 \
+        textcolor rgb BLUE notitle

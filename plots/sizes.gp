@@ -12,7 +12,8 @@ do for [card in CARD." ".(OTHER ne "" ? OTHER : CARD)] {
         do for [size in text("sizes", on(row, card))] {
             print pixels_of(size), ms(on(row."=".size, card))
         }
-        print "\n"
+        print ""
+        print ""
     }
 }
 set print
@@ -20,7 +21,7 @@ if (text("sizes", "step10") eq "") { exit error "no sweep of step10 for ".CARD }
 compared = OTHER ne "" && text("sizes", on("step08", OTHER)) ne ""
 
 set output OUTPUT
-set title "Small cubes cost a launch; large ones cost their bytes"
+set title "Time against the size of the cube"
 set xlabel "pixels, each of 224 bands (log scale)"
 set ylabel "milliseconds on the ".card_name(CARD)." (log scale)"
 set logscale xy
@@ -29,9 +30,9 @@ set xtics ("1,000" 1e3, "10,000" 1e4, "100,000" 1e5, "1 million" 1e6, "10 millio
 set format y "%g"
 unset mytics
 set grid xtics ytics linestyle 100
-set key top left reverse Left samplen 3 spacing 1.1 opaque
+set key bottom right reverse Left samplen 3 width -4
 
 plot for [i = 1:6] $sweep index i - 1 with linespoints linewidth 3 pointtype POINT[i] \
-        pointsize 0.8 dashtype (i == 6 ? 2 : 1) linecolor rgb COLOUR[i] title NAME[i], \
+        pointsize 0.8 linecolor rgb COLOUR[i] title NAME[i], \
      for [i = 1:(compared ? 6 : 0)] $sweep index i + 5 with lines linewidth 2 dashtype 3 \
         linecolor rgb COLOUR[i] title (i == 6 ? "dotted: ".card_name(OTHER) : "")

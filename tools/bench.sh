@@ -1,6 +1,7 @@
 #!/bin/sh
 # Usage: bench.sh PART...
-# Runs the programs and keeps a CSV file for each part: steps, cases, peers, sizes or counters.
+# Runs the programs and keeps a CSV file for each part: steps, cases, sizes, peers (PyTorch),
+# cpu (step 00 and NumPy) or counters.
 # mk/results.mk builds them first, and names them in $STEPS and $CASES.
 #
 # The files go to plots/data/local-CARD/, or with RECORD=1 to plots/data/CARD/. Nothing is moved
@@ -16,9 +17,9 @@ smaller_sizes='47x22x224 188x88x224 376x175x224 376x700x224' # 1/1000, 1/64, 1/1
 
 for part; do
     case $part in
-    steps | cases | peers | sizes | counters) ;;
+    steps | cases | sizes | peers | cpu | counters) ;;
     *)
-        echo "No part is called '$part'. There are: steps cases peers sizes counters." >&2
+        echo "No part is called '$part'. There are: steps cases sizes peers cpu counters." >&2
         exit 2
         ;;
     esac
@@ -64,15 +65,12 @@ find_card() {
 }
 
 steps() {
-    measure ./step00 --variant all --size $full_size
-    [ "$card" != cpu ] || return 0
     for program in $STEPS yardsticks; do
         [ "$program" = step00 ] || measure "./$program" --gpu --variant all
     done
 }
 
 cases() {
-    [ "$card" != cpu ] || return 0
     for program in $CASES; do
         measure "./$program" --gpu
     done
@@ -86,18 +84,24 @@ has_module() {
 }
 
 peers() {
+    has_module numpy && has_module torch || return 0
+    # Apart, so that a card too old for torch.compile keeps its eager row.
+    for variant in eager compiled; do
+        measure "$python" "$tools/peers/with_pytorch.py" --commit "$COMMIT" --variant $variant
+    done
+}
+
+cpu() {
+    if [ "$card" = cpu ]; then
+        measure ./step00 --size $full_size # `plain` would take minutes on a laptop
+    else
+        measure ./step00 --size $full_size --variant all
+    fi
     has_module numpy || return 0
     measure "$python" "$tools/peers/with_numpy.py" --commit "$COMMIT"
-    if [ "$card" != cpu ] && has_module torch; then
-        # Apart, so that a card too old for torch.compile keeps its eager row.
-        for variant in eager compiled; do
-            measure "$python" "$tools/peers/with_pytorch.py" --commit "$COMMIT" --variant $variant
-        done
-    fi
 }
 
 sizes() {
-    [ "$card" != cpu ] || return 0
     for size in $smaller_sizes $full_size; do
         for program in step03 step06 step08 step10; do
             measure ./$program --gpu --size "$size" --check sample
@@ -132,9 +136,7 @@ keep() {
 
 card=
 [ "$*" = counters ] || find_card
-if [ "$card" = cpu ]; then
-    case " $* " in *' counters '*) ;; *) set -- "$@" counters ;; esac
-fi
+[ "$card" != cpu ] || set -- cpu counters
 
 for part; do
     csv_option=--csv

@@ -70,8 +70,8 @@ set lmargin at screen label_share
 
 thickness = paired ? 0.40 : 0.72
 do for [i = 1:bars] {
-    set label label_at(i) at screen 0.02, first i left front textcolor rgb INK \
-        font (row_at(i) eq "-" ? "sans-serif:Bold" : "")
+    set label label_at(i) at screen 0.02, first i left front \
+        textcolor rgb (row_at(i) eq "-" ? BLUE : INK) font (row_at(i) eq "-" ? ",19" : "")
     do for [c = 1:words(cards)] {
         if (has(on(row_at(i), word(cards, c)))) {
             bar = length_of(row_at(i), word(cards, c))

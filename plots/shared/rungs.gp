@@ -1,6 +1,6 @@
 # The bars of the ladder, for the charts that show it.
 $bars << END
-step00            "00  C on the CPU"                 ours
+step00            "00  C on the CPU"                 other
 step01            "01  a thread for each row"        ours
 step02            "02  a thread for each pixel"      ours
 step03            "03  stride-1 loads"               ours
@@ -11,6 +11,7 @@ step07            "07  warps, no shared memory"      ours
 step08            "08  tiles in shared memory"       ours
 step09            "09  tensor cores"                 ours
 step10            "10  asynchronous copies"          ours
+step10/wgmma      "10  with wgmma, Hopper only"      ours
 -                 ""
 numpy             "NumPy on the CPU"                 other
 pytorch/eager     "PyTorch, no tally"                other

@@ -40,7 +40,7 @@ Test(bench, only_record_writes_to_the_recorded_folder)
 
     const char *rows = read_file(temp_path("data/local-h100/steps.csv"), NULL);
     cr_expect_eq(occurrences(rows, RECORD_COLUMNS), 1);
-    cr_expect_eq(occurrences(rows, ",default,"), 4);
+    cr_expect_eq(occurrences(rows, ",default,"), 3);
 }
 
 Test(bench, a_card_gives_its_folder_a_plain_name)
@@ -74,7 +74,7 @@ Test(bench, what_the_machine_lacks_is_skipped_with_a_word)
 {
     mock_machine("Tesla T4");
     mock_program("step09", "Tesla T4", "echo 'these kernels need sm_80' >&2; exit 3");
-    Outcome run = bench("PYTHON=no-such-python", "steps peers");
+    Outcome run = bench("PYTHON=no-such-python", "steps cpu");
     assert_status(run, 0);
     EXPECT_CONTAINS(run.out, "these kernels need sm_80");
     EXPECT_CONTAINS(run.out, "numpy is not installed");
@@ -85,10 +85,10 @@ Test(bench, with_no_gpu_it_says_so_and_keeps_the_counters)
 {
     mock_machine("CPU");
     mock_program("step02", "CPU", "[ $1 != --gpu ] || { echo 'no driver'; exit 3; }");
-    Outcome run = bench("", "steps cases sizes");
+    Outcome run = bench("PYTHON=no-such-python", "steps cases sizes");
     assert_status(run, 0);
     EXPECT_CONTAINS(run.out, "No GPU to time (no driver)");
-    cr_expect_str_eq(data_files(), "./local-cpu/steps.csv\n./local-simulator/counters.csv\n");
+    cr_expect_str_eq(data_files(), "./local-cpu/cpu.csv\n./local-simulator/counters.csv\n");
 }
 
 Test(bench, an_unknown_part_is_refused)
@@ -107,7 +107,7 @@ Test(plots, a_local_run_is_drawn_beside_the_recorded_one_and_apart_from_it)
 
     const char *ladder = read_file(temp_path("charts/local/t4/ladder.svg"), NULL);
     EXPECT_CONTAINS(ladder, "your t4");
-    cr_expect_eq(occurrences(ladder, ">7.77<"), 3, "a bar for each of steps 00, 02 and 09");
+    cr_expect_eq(occurrences(ladder, ">7.77<"), 2, "a bar for each of steps 02 and 09");
     cr_expect(!file_exists(temp_path("charts/ladder.svg")));
 }
 
@@ -116,6 +116,6 @@ Test(plots, missing_data_is_an_error_and_keeps_the_old_chart)
     write_text(temp_path("charts/ladder.svg"), "old");
     Outcome run = run_command("DATA=\"$T/none\" CHARTS=\"$T/charts\" tools/plots.sh ladder");
     assert_status(run, 1);
-    EXPECT_CONTAINS(run.err, "no row step00 for h100");
+    EXPECT_CONTAINS(run.err, "no row step01 for h100");
     cr_expect_str_eq(read_file(temp_path("charts/ladder.svg"), NULL), "old");
 }

@@ -40,7 +40,7 @@ BEGIN {
         add("sizes " sweep, quoted(sizes[sweep]))
     for (i = 1; i <= counted_count; i++) {
         key = counted_keys[i]
-        add("size " key, quoted(counted_size[key]))
+        add("size " key, quoted(cube_size(counted_size[key])))
         for (c = 1; c <= counter_count; c++)
             add_number(counter_columns[c] " " key, counted[key, "", counter_columns[c]])
     }

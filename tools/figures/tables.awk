@@ -112,12 +112,18 @@ function ladder_table(card,    floor_ms, lessons, lesson, number, row, before, t
     while ((lessons | getline lesson) > 0) {
         number = substr(lesson, 7, 2)
         row = "step" number "@" card
+        if (number == "00" && card != "h100" && !(row in kernel_names))
+            continue # it does not depend on the card
         # Step 11 times the upload too, so it is no rung of the same ladder.
         if (number == "11")
             before = floor_ms = 0
         text = text ladder_line("[" number "](" to_root lesson ")", lesson_title(lesson), row,
                                 quotient(before, ms(row)), floor_ms)
         before = ms(row)
+        row = "step" number "/wgmma@" card
+        if (row in kernel_names)
+            text = text ladder_line("", "the same with `--variant wgmma`, on Hopper only", row,
+                                    quotient(before, ms(row)), floor_ms)
     }
     close(lessons)
     return text yardstick_lines(card)
