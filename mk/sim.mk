@@ -27,9 +27,17 @@ endef
 $(foreach source,$(BUGS),$(eval $(call bug,$(source))))
 
 NSIGHT_STEPS := $(filter-out step00 step11,$(STEPS))
-$(eval $(call program,$(BUILD)/banks,tests/sim,,$(call both_builds,tests/sim/programs/banks.cu)))
+
+# These hold on a GPU too, which is how the simulator's idea of CUDA is checked.
+TWINS := banks language runtime warps
+$(foreach name,$(TWINS),$(eval $(call program,$(BUILD)/twins/$(name),tests/sim,,$(call both_builds,tests/sim/programs/$(name).cu))))
+
+## twins: run the simulator's test programs on the GPU (sm_80 or later), where they must pass too
+.PHONY: twins
+twins: $(TWINS:%=$(BUILD)/twins/%)
+	@for twin in $^; do $$twin || exit; done
 
 ## nsight: record the GPU counters that the simulator is tested against; TO=folder
 .PHONY: nsight
-nsight: $(BUILD)/banks $(NSIGHT_STEPS)
+nsight: $(BUILD)/twins/banks $(NSIGHT_STEPS)
 	@tools/record-nsight.sh '$(or $(TO),tests/explain/fixtures)' $^

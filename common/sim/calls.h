@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The card that is simulated. The shared memory is that of the smallest sm_80 class card. */
+/* The card that is simulated: an H100, but for its multiprocessors. */
 enum {
     SIM_CAPABILITY = 90,
     SIM_MULTIPROCESSORS = 2, /* so few that persistent kernels loop */

@@ -210,7 +210,7 @@ static void static_and_dynamic(void)
 static void over_the_card(void)
 {
     cudaFuncAttribute most = cudaFuncAttributeMaxDynamicSharedMemorySize;
-    cudaFuncSetAttribute(set_first, most, 100 * 1024); /* over_the_card */
+    cudaFuncSetAttribute(set_first, most, 256 * 1024); /* over_the_card */
 }
 
 static void long_copy(void)
