@@ -35,13 +35,6 @@ typedef struct {
     bool on_host;  /* the output is host memory, and the time is the wall clock's */
 } Task;
 
-/* What L2 holds when a timed run starts. */
-typedef enum {
-    L2_FLUSHED_IF_SMALL, /* nothing, if the task's data could fit in it */
-    L2_KEPT,             /* whatever the run before left */
-    L2_FLUSHED           /* nothing */
-} L2State;
-
 /* Only the first four fields are required. */
 typedef struct StudyVariant {
     const char *name, *about;
@@ -58,7 +51,7 @@ typedef struct StudyVariant {
     const char *(*cannot_take)(const void *problem);
     const char *stand_in; /* names the variant that then does the job */
 
-    L2State l2;
+    bool keeps_l2; /* between timed runs, even if the data is small enough to stay there */
     /* A yardstick to time in turn with this variant, after the same `prepare`. A card under load
      * lowers its clocks, so the two compare fairly only if they take turns. */
     const struct StudyVariant *in_turn_with;

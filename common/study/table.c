@@ -110,7 +110,7 @@ void table_add_row(Table *table, const Task *task, const Trial *trial)
     else
         printf(" %7s", "");
     printf("  %s", trial->about);
-    if (trial->verdict == TRIAL_RIGHT && trial->timing.median_ms < 0.97 * table->copy_ms)
-        printf(" [beats the copy: L2 is helping]");
+    if (trial->verdict == TRIAL_RIGHT && trial->timing.median_ms < 0.95 * table->copy_ms)
+        printf(" [over the ceiling: L2 helps]");
     putchar('\n');
 }

@@ -50,25 +50,17 @@ static Status time_in_turn(const Bench *bench, const StudyVariant *variant, Tria
     return STATUS_OK;
 }
 
-/* time_work() flushes L2 or not by the size of the data. */
-static size_t size_for_l2(const StudyVariant *variant, const Task *task)
-{
-    if (variant->l2 == L2_FLUSHED_IF_SMALL)
-        return (size_t)task->bytes;
-    return variant->l2 == L2_KEPT ? SIZE_MAX : 0;
-}
-
 static Status time_variant(const Bench *bench, const StudyVariant *variant, Trial *trial,
                            Trial *rival, Error *error)
 {
     const Task *task = &bench->checker.task;
+    size_t bytes = variant->keeps_l2 ? SIZE_MAX : (size_t)task->bytes; /* too many to flush for */
     if (task->on_host)
         TRY(time_on_host(bench, variant->launch, &trial->timing, error));
     else if (variant->in_turn_with)
         TRY(time_in_turn(bench, variant, trial, rival, error));
     else
-        TRY(time_work(bench->run, variant->launch, bench->problem, size_for_l2(variant, task),
-                      &trial->timing, error));
+        TRY(time_work(bench->run, variant->launch, bench->problem, bytes, &trial->timing, error));
     trial->timing = scaled(trial->timing, task);
 
     if (task->on_host || variant->needs)

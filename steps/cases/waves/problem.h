@@ -25,7 +25,8 @@ typedef struct {
     double *sums;         /* on the device: SUMS planes */
     const double *inputs; /* on the device: ORDERS * INPUTS planes */
     const double *host_sums, *host_inputs;
-    bool backwards; /* the direction of the last sweep */
+    unsigned calls;     /* so far, of a variant that alternates */
+    double *other_data; /* on the device: sums and one order's inputs, of some other model */
 } Waves;
 
 Status waves_set_up(void *problem, const int *size, Workspace *workspace);

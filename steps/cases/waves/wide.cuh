@@ -48,23 +48,50 @@ static __global__ void __launch_bounds__(WIDE_THREADS)
         update_pair(&sums[pair], &inputs[pair], plane, ORDERS);
 }
 
-static void sweep(const Waves *waves, bool backwards)
+static void sweep(double *sums, const double *inputs, size_t plane, bool backwards)
 {
-    size_t pairs = waves->plane / 2;
-    update_wide<<<ceil_div(pairs, WIDE_THREADS), WIDE_THREADS>>>(
-        (double2 *)waves->sums, (const double2 *)waves->inputs, pairs, backwards);
+    update_wide<<<ceil_div(plane / 2, WIDE_THREADS), WIDE_THREADS>>>(
+        (double2 *)sums, (const double2 *)inputs, plane / 2, backwards);
 }
 
 static void launch_wide(void *problem)
 {
-    sweep((const Waves *)problem, false);
+    const Waves *waves = (const Waves *)problem;
+    sweep(waves->sums, waves->inputs, waves->plane, false);
+}
+
+static Status count_from_zero(void *problem, int, Workspace *)
+{
+    ((Waves *)problem)->calls = 0;
+    return STATUS_OK;
 }
 
 static void launch_alternate(void *problem)
 {
     Waves *waves = (Waves *)problem;
-    waves->backwards = !waves->backwards;
-    sweep(waves, waves->backwards);
+    sweep(waves->sums, waves->inputs, waves->plane, waves->calls++ % 2 == 0);
+}
+
+static Status make_other_data(void *problem, int, Workspace *workspace)
+{
+    Waves *waves = (Waves *)problem;
+    size_t count = (SUMS + INPUTS) * waves->plane;
+    const double *values = random_doubles(workspace, count, "other data");
+    waves->other_data =
+        (double *)device_copy(workspace, values, count, sizeof(double), "other data");
+    waves->calls = 0;
+    return workspace->status;
+}
+
+/* Two sets of data take turns, and each is swept in alternate directions. */
+static void launch_disturbed(void *problem)
+{
+    Waves *waves = (Waves *)problem;
+    bool backwards = waves->calls / 2 % 2 == 0;
+    if (waves->calls++ % 2 == 0)
+        sweep(waves->sums, waves->inputs, waves->plane, backwards);
+    else
+        sweep(waves->other_data, &waves->other_data[SUMS * waves->plane], waves->plane, backwards);
 }
 
 static void launch_fused_wide(void *problem)
