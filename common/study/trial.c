@@ -5,7 +5,7 @@
 
 enum {
     HOST_RUNS = 5,
-    TURNS = 5, /* that a variant and its rival each take */
+    TURNS = 7, /* that a variant and its rival each take */
     RUNS_A_TURN = 3,
     LONG_RUN_MS = 100 /* from here on, a turn is one run */
 };

@@ -27,7 +27,7 @@ Test(coupling, the_full_basis_has_4385_states_in_19_groups)
     cr_expect_eq(coupling->group_start[19], 4385);
     for (int group = 0; group < 19; group++)
         for (int n = coupling->group_start[group]; n < coupling->group_start[group + 1]; n++)
-            cr_assert_eq(coupling->host.state[n].m, group - 9);
+            cr_assert_eq(coupling->host.state[n].m, group % 2 ? -(group + 1) / 2 : group / 2);
     cr_expect_eq(coupling_slice(coupling).scale, 4385 / 32.0);
 }
 

@@ -15,10 +15,15 @@ extern "C" {
 
 #include "factored.cuh"
 
-static const StudyVariant one_dgemm = {.name = "one-dgemm",
-                                       .about = "the floor: one DGEMM of equal work, in turn",
-                                       .task = coupling_whole,
-                                       .launch = launch_one_dgemm};
+/* Each is timed in turn with one variant, and is that variant's floor. */
+static const StudyVariant dgemms_floor = {.name = "dgemms-floor",
+                                          .about = "one DGEMM of equal work, in turn with it",
+                                          .task = coupling_whole,
+                                          .launch = launch_one_dgemm};
+static const StudyVariant best_floor = {.name = "one-dgemm",
+                                        .about = "one DGEMM of equal work, in turn with it",
+                                        .task = coupling_whole,
+                                        .launch = launch_one_dgemm};
 
 static const StudyVariant variants[] = {
     {.name = "original",
@@ -44,26 +49,27 @@ static const StudyVariant variants[] = {
      .launch = launch_stride_1,
      .explained = true},
     {.name = "factored",
-     .about = "a matrix product for each m, by a plain kernel",
+     .about = "trimmed strips, each a product by a plain kernel",
      .task = coupling_whole,
      .launch = launch_factored,
      .prepare = prepare_lanes,
-     .setting = 1},
+     .setting = TRIMMED_STRIPS},
     {.name = "dgemms",
-     .about = "the same by cuBLAS",
+     .about = "whole strips: a DGEMM for each m",
      .task = coupling_whole,
      .launch = launch_dgemms,
      .prepare = prepare_with_blas,
-     .setting = 1,
-     .needs = "cuBLAS"},
-    {.name = "best",
-     .about = "the same on several streams",
-     .task = coupling_whole,
-     .launch = launch_dgemms,
-     .prepare = prepare_with_blas,
-     .setting = MOST_LANES,
+     .setting = WHOLE_STRIPS,
      .needs = "cuBLAS",
-     .in_turn_with = &one_dgemm},
+     .in_turn_with = &dgemms_floor},
+    {.name = "best",
+     .about = "trimmed strips, DGEMMs on four streams",
+     .task = coupling_whole,
+     .launch = launch_dgemms,
+     .prepare = prepare_with_blas,
+     .setting = TRIMMED_STRIPS,
+     .needs = "cuBLAS",
+     .in_turn_with = &best_floor},
 
     {.name = "along-loop",
      .about = "stride 1 along each thread's loop",
@@ -82,7 +88,7 @@ static const StudyVariant variants[] = {
 };
 
 /* One of everything; a block of points, a batch of k and a tile, each plus or minus one; more
- * groups than lanes. */
+ * strips than lanes. */
 static const char *const awkward_sizes[] = {"1x1x1x1", "1x2x127x1", "2x2x3x43", "1x7x1x257",
                                             "1x9x5x3", "3x3x2x3",   "1x17x3x1", NULL};
 

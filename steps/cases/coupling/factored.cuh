@@ -1,15 +1,36 @@
-/* The matrix as one product for each group of projectiles: build, multiply, finish. */
+/* The matrix, strip by strip: build two operands, multiply them, finish.
+ *
+ * J makes every strip build its far operand afresh, which is most of what this costs beyond the
+ * products. Groups come largest first, so trimmed strips have a third fewer far rows in all:
+ *
+ *        whole strips               trimmed strips
+ *        t ->                       t ->
+ *     p  +------------------+    p  +------------------+
+ *     |  |        1         |    |  |        1         |
+ *     v  |                  |    v  |                  |
+ *        +------------------+       +-------+----------+
+ *        |        2         |       |       |    3     |
+ *        +------------------+       |   2   +-----+----+
+ *        |        3         |       |       |  4  | 5  |
+ *        +------------------+       +-------+-----+----+ */
 
+enum { WHOLE_STRIPS, TRIMMED_STRIPS };
 enum { MOST_LANES = 4 };
 
-/* Groups are independent, so they are dealt out to lanes. Each lane is a stream with a buffer of
- * its own, and one lane's building overlaps another's multiplying. */
+/* Strips are independent, so they are dealt out to lanes. One lane's building then overlaps
+ * another's multiplying, and fills the gaps as a product runs out of blocks. */
+typedef struct {
+    cudaStream_t stream;
+    double *near, *far, *sums;
+} Lane;
+
 typedef struct Factored {
-    double *radial, *projectiles;
-    int lanes;
-    double *targets[MOST_LANES];
-    cudaStream_t streams[MOST_LANES];
+    bool trimmed;
+    int lane_count;
+    Lane lanes[MOST_LANES];
     cudaEvent_t event;
+    double *radial;
+    double *all_projectiles; /* for the floor alone */
 } Factored;
 
 typedef void (*Multiply)(const Coupling *coupling, Product product, void *stream);
@@ -24,35 +45,31 @@ static void destroy_event(void *event)
     cudaEventDestroy((cudaEvent_t)event);
 }
 
-static Status prepare_lanes(void *problem, int lanes, Workspace *workspace)
+static Status prepare_lanes(void *problem, int strips, Workspace *workspace)
 {
     Coupling *coupling = (Coupling *)problem;
-    size_t states = coupling->host.states;
+    size_t states = coupling->host.states, largest_group = coupling->group_start[1];
     size_t radial_rows = (size_t)coupling->host.k_count * coupling->host.l_count;
     size_t row_bytes = coupling->host.points * sizeof(double);
     Factored *factored = (Factored *)host_array(workspace, 1, sizeof(Factored), "lanes");
     TRY(workspace->status);
 
     coupling->factored = factored;
-    factored->lanes = lanes;
+    factored->trimmed = strips == TRIMMED_STRIPS;
+    factored->lane_count = factored->trimmed ? MOST_LANES : 1;
     factored->radial = (double *)device_array(workspace, radial_rows, row_bytes, "radial");
-    factored->projectiles = (double *)device_array(workspace, 2 * states, row_bytes, "projectiles");
-    for (int lane = 0; lane < lanes; lane++) {
-        factored->targets[lane] = (double *)device_array(workspace, states, row_bytes, "targets");
-        CUDA_CHECK(cudaStreamCreateWithFlags(&factored->streams[lane], cudaStreamNonBlocking));
-        workspace_hold(workspace, destroy_stream, factored->streams[lane]);
+    for (Lane *lane = factored->lanes; lane < &factored->lanes[factored->lane_count]; lane++) {
+        lane->near = (double *)device_array(workspace, 2 * largest_group, row_bytes, "near");
+        lane->far = (double *)device_array(workspace, states, row_bytes, "far");
+        lane->sums =
+            (double *)device_array(workspace, largest_group * states, sizeof(double2), "sums");
+        TRY(workspace->status);
+        CUDA_CHECK(cudaStreamCreateWithFlags(&lane->stream, cudaStreamNonBlocking));
+        workspace_hold(workspace, destroy_stream, lane->stream);
     }
     CUDA_CHECK(cudaEventCreateWithFlags(&factored->event, cudaEventDisableTiming));
     workspace_hold(workspace, destroy_event, factored->event);
     return workspace->status;
-}
-
-static Status prepare_with_blas(void *problem, int lanes, Workspace *workspace)
-{
-    if (!blas_open)
-        return FAIL(workspace->error, STATUS_MACHINE, "needs cuBLAS, which this toolkit lacks");
-    TRY(prepare_lanes(problem, lanes, workspace));
-    return blas_open(problem, 0, workspace);
 }
 
 /* What is queued on `later` from now on waits for all that has been queued on `earlier`. */
@@ -62,67 +79,94 @@ static void follow(cudaStream_t later, cudaStream_t earlier, cudaEvent_t event)
     CUDA_CHECK(cudaStreamWaitEvent(later, event, 0));
 }
 
-static Product product_of(const Coupling *coupling, int first, int count, int lane)
-{
-    const Model *model = &coupling->q_fastest;
-    /* Real and imaginary rows take turns, so the real result is the complex matrix as it lies. */
-    return Product{.result = &coupling->matrix[2 * first],
-                   .left = &coupling->factored->projectiles[(size_t)2 * first * model->points],
-                   .right = coupling->factored->targets[lane],
-                   .rows = 2 * count,
-                   .columns = model->states,
-                   .length = model->points,
-                   .result_step = 2 * model->states};
-}
-
-static void launch_group(const Coupling *coupling, int group, int lane, Multiply multiply)
+static void launch_strip(const Coupling *coupling, Strip strip, int number, Multiply multiply)
 {
     const Factored *factored = coupling->factored;
-    cudaStream_t stream = factored->streams[lane];
+    Lane lane = factored->lanes[number % factored->lane_count];
     Model model = coupling->q_fastest;
-    int m_p = group - (model.l_count - 1);
-    int first = coupling->group_start[group], count = coupling->group_start[group + 1] - first;
+    Factors projectile = {model.table[PA], model.table[A]};
+    Factors target = {model.table[PB], {factored->radial, model.points, 1}};
+    int far_count = model.states - strip.first_far;
     unsigned across = ceil_div(model.points, BUILD_THREADS);
 
-    build_projectiles<<<dim3(across, count), BUILD_THREADS, 0, stream>>>(factored->projectiles,
-                                                                         model, first);
+    build_near<<<dim3(across, strip.near_count), BUILD_THREADS, 0, lane.stream>>>(
+        lane.near, model, strip.near_are_targets ? target : projectile, strip.first_near);
     dim3 batches(across, ceil_div(model.k_count, K_BATCH), model.l_count);
-    build_targets<<<batches, BUILD_THREADS, 0, stream>>>(factored->targets[lane], factored->radial,
-                                                         model, m_p);
-    multiply(coupling, product_of(coupling, first, count, lane), stream);
-    dim3 tiles(ceil_div(count, WARP), ceil_div(model.states, 8));
-    finish_group<<<tiles, dim3(WARP, 8), 0, stream>>>((double2 *)coupling->matrix, model, first,
-                                                      count);
+    build_far<<<batches, BUILD_THREADS, 0, lane.stream>>>(
+        lane.far, model, strip.near_are_targets ? projectile : target, strip);
+
+    Product product = {lane.sums, lane.near,   lane.far, 2 * strip.near_count,
+                       far_count, model.points};
+    multiply(coupling, product, lane.stream);
+
+    /* A warp covers 8 x 4 elements, so it writes whole sectors whichever way the strip lies. */
+    dim3 tile(8, 32);
+    dim3 tiles(ceil_div(strip.near_count, tile.x), ceil_div(far_count, tile.y));
+    finish_strip<<<tiles, tile, 0, lane.stream>>>((double2 *)coupling->matrix,
+                                                  (const double2 *)lane.sums, model, strip);
 }
 
-static void launch_groups(const Coupling *coupling, Multiply multiply)
+static void launch_strips(const Coupling *coupling, Multiply multiply)
 {
     const Factored *factored = coupling->factored;
     Model model = coupling->q_fastest;
     dim3 rows(ceil_div(model.points, BUILD_THREADS), model.k_count * model.l_count);
     combine_radial<<<rows, BUILD_THREADS>>>(factored->radial, model);
+    for (int i = 0; i < factored->lane_count; i++)
+        follow(factored->lanes[i].stream, cudaStreamPerThread, factored->event);
 
-    for (int lane = 0; lane < factored->lanes; lane++)
-        follow(factored->streams[lane], cudaStreamPerThread, factored->event);
-    for (int group = 0; group < 2 * model.l_count - 1; group++)
-        launch_group(coupling, group, group % factored->lanes, multiply);
-    for (int lane = 0; lane < factored->lanes; lane++)
-        follow(cudaStreamPerThread, factored->streams[lane], factored->event);
+    int strips = 0;
+    for (int group = 0; group < 2 * model.l_count - 1; group++) {
+        int first = coupling->group_start[group], end = coupling->group_start[group + 1];
+        int m = coupling->host.state[first].m;
+        Strip of_projectiles = {m, first, end - first, factored->trimmed ? first : 0, false};
+        Strip of_targets = {m, first, end - first, end, true};
+        launch_strip(coupling, of_projectiles, strips++, multiply);
+        if (factored->trimmed && end < model.states)
+            launch_strip(coupling, of_targets, strips++, multiply);
+    }
+    for (int i = 0; i < factored->lane_count; i++)
+        follow(cudaStreamPerThread, factored->lanes[i].stream, factored->event);
 }
 
 static void launch_factored(void *problem)
 {
-    launch_groups((const Coupling *)problem, own_multiply);
+    launch_strips((const Coupling *)problem, own_multiply);
 }
 
 static void launch_dgemms(void *problem)
 {
-    launch_groups((const Coupling *)problem, blas_multiply);
+    launch_strips((const Coupling *)problem, blas_multiply);
+}
+
+/* Builds the floor's operand too. Real values matter: a card draws less power on dull ones. */
+static Status prepare_with_blas(void *problem, int strips, Workspace *workspace)
+{
+    if (!blas_open)
+        return FAIL(workspace->error, STATUS_MACHINE, "needs cuBLAS, which this toolkit lacks");
+    TRY(prepare_lanes(problem, strips, workspace));
+    const Coupling *coupling = (const Coupling *)problem;
+    Model model = coupling->q_fastest;
+    double *all = (double *)device_array(workspace, (size_t)2 * model.states,
+                                         model.points * sizeof(double), "projectiles");
+    TRY(workspace->status);
+    dim3 rows(ceil_div(model.points, BUILD_THREADS), model.states);
+    build_near<<<rows, BUILD_THREADS>>>(all, model, Factors{model.table[PA], model.table[A]}, 0);
+    coupling->factored->all_projectiles = all;
+    return blas_open(problem, 0, workspace);
 }
 
 /* The floor: as many multiply-adds in a single call, on operands that are already built. */
 static void launch_one_dgemm(void *problem)
 {
     const Coupling *coupling = (const Coupling *)problem;
-    blas_multiply(coupling, product_of(coupling, 0, coupling->host.states, 0), cudaStreamPerThread);
+    const Factored *factored = coupling->factored;
+    int states = coupling->host.states;
+    Product product = {.result = coupling->matrix,
+                       .left = factored->all_projectiles,
+                       .right = factored->lanes[0].far,
+                       .rows = 2 * states,
+                       .columns = states,
+                       .length = coupling->host.points};
+    blas_multiply(coupling, product, cudaStreamPerThread);
 }

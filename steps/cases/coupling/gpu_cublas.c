@@ -38,7 +38,7 @@ void blas_multiply(const Coupling *coupling, Product product, void *stream)
     require(cublasSetStream(coupling->blas, stream), "cublasSetStream");
     require(cublasDgemm(coupling->blas, CUBLAS_OP_T, CUBLAS_OP_N, product.rows, product.columns,
                         product.length, &one, product.left, product.length, product.right,
-                        product.length, &zero, product.result, product.result_step),
+                        product.length, &zero, product.result, product.rows),
             "cublasDgemm");
 }
 

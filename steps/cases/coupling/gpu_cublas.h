@@ -4,12 +4,12 @@
 
 #include "problem.h"
 
-/* result[row + column * result_step] is the dot product of that row of `left` with row `column` of
+/* result[row + column * rows] is the dot product of that row of `left` with row `column` of
  * `right`. Rows of both are `length` long, and lie one after another. */
 typedef struct {
     double *result;
     const double *left, *right;
-    int rows, columns, length, result_step;
+    int rows, columns, length;
 } Product;
 
 /* Sets coupling->blas. The calls below end the program if cuBLAS refuses them. */

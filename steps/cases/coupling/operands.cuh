@@ -1,16 +1,28 @@
-/* The algebra. Among projectiles with one m_p, each factor of the sum depends on p or on t, never
- * on both:
+/* The algebra. Among projectiles with one m, each factor of the sum depends on p or on t, never on
+ * both:
  *
- *     projectiles(p, q) = z Pa A                                two rows: real and imaginary
- *     targets(t, q)     = Pb J(m_t - m_p) (Zt Zp / R B - Zt B')   one real row
+ *     near(p, q) = z Pa A                                    two rows: real and imaginary
+ *     far(t, q)  = Pb J(m_t - m_p) (Zt Zp / R B - Zt B')     one real row
  *
- * so their rows of V are one real matrix product. These kernels build its two operands, and finish
- * what it leaves. */
+ * so their strip of V is one real matrix product. The same holds with the parts exchanged, for
+ * targets with one m. These kernels build a strip's two operands, and finish what it leaves. */
 
 enum {
     BUILD_THREADS = 256,
     K_BATCH = 8 /* radial functions that a thread holds: two loads then serve eight stores */
 };
+
+/* What a projectile brings to the sum (Pa and A), or a target (Pb, and B with B'). */
+typedef struct {
+    Table angular, radial;
+} Factors;
+
+/* The near states are one group, and share their m. The far ones are all from `first_far` on. */
+typedef struct {
+    int m, first_near, near_count;
+    int first_far;
+    bool near_are_targets;
+} Strip;
 
 /* B and B' always appear together. Combining them once halves what each build must read. */
 static __global__ void combine_radial(double *radial, Model model)
@@ -22,52 +34,58 @@ static __global__ void combine_radial(double *radial, Model model)
             with_charges(look_up(model.table[B], row, q), look_up(model.table[B_PRIME], row, q));
 }
 
-static __global__ void build_projectiles(double *projectiles, Model model, int first)
+static __global__ void build_near(double *near, Model model, Factors factors, int first)
 {
     int q = blockIdx.x * BUILD_THREADS + threadIdx.x;
     if (q >= model.points)
         return;
-    size_t number = first + blockIdx.y;
-    const State *p = &model.state[number];
+    size_t n = blockIdx.y;
+    const State *state = &model.state[first + n];
     double2 z = ((const double2 *)model.z)[q];
-    double real = look_up(model.table[PA], angular_row(&model, p->l, p->m), q) *
-                  look_up(model.table[A], radial_row(&model, p->k, p->l), q);
-    projectiles[2 * number * model.points + q] = z.x * real;
-    projectiles[(2 * number + 1) * model.points + q] = z.y * real;
+    double real = look_up(factors.angular, angular_row(&model, state->l, state->m), q) *
+                  look_up(factors.radial, radial_row(&model, state->k, state->l), q);
+    near[2 * n * model.points + q] = z.x * real;
+    near[(2 * n + 1) * model.points + q] = z.y * real;
 }
 
 /* A thread takes one point, one l and a batch of k, and goes through every m. */
-static __global__ void build_targets(double *__restrict__ targets,
-                                     const double *__restrict__ radial, Model model, int m_p)
+static __global__ void build_far(double *far, Model model, Factors factors, Strip strip)
 {
     int q = blockIdx.x * BUILD_THREADS + threadIdx.x;
     int first_k = blockIdx.y * K_BATCH;
     int l = model.l_count - 1 - blockIdx.z; /* the longest loops start first */
     int count = model.k_count - l - first_k;
-    if (q >= model.points || count <= 0)
+    bool all_too_early = model.first_state[angular_row(&model, l, l)] < strip.first_far;
+    if (q >= model.points || count <= 0 || all_too_early)
         return;
     double held[K_BATCH];
 #pragma unroll
     for (int i = 0; i < K_BATCH; i++)
-        held[i] = i < count ? radial[radial_row(&model, first_k + i, l) * model.points + q] : 0;
+        held[i] = i < count ? look_up(factors.radial, radial_row(&model, first_k + i, l), q) : 0;
     for (int m = -l; m <= l; m++) {
         int row = angular_row(&model, l, m);
-        double angular =
-            look_up(model.table[PB], row, q) * look_up(model.table[J], j_row(&model, m, m_p), q);
-        size_t first = model.first_state[row] + first_k;
+        int first = __ldg(&model.first_state[row]) - strip.first_far;
+        if (first < 0)
+            continue;
+        int j = strip.near_are_targets ? j_row(&model, strip.m, m) : j_row(&model, m, strip.m);
+        double angular = look_up(factors.angular, row, q) * look_up(model.table[J], j, q);
 #pragma unroll
         for (int i = 0; i < K_BATCH; i++)
             if (i < count)
-                targets[(first + i) * model.points + q] = angular * held[i];
+                far[(size_t)(first + first_k + i) * model.points + q] = angular * held[i];
     }
 }
 
-static __global__ void finish_group(double2 *matrix, Model model, int first, int count)
+/* Real and imaginary rows took turns, so the real product already lies as complex numbers do. */
+static __global__ void finish_strip(double2 *matrix, const double2 *sums, Model model, Strip strip)
 {
-    int p = first + blockIdx.x * blockDim.x + threadIdx.x;
-    int t = blockIdx.y * blockDim.y + threadIdx.y;
-    if (p >= first + count || t >= model.states)
+    int x = blockIdx.x * blockDim.x + threadIdx.x;
+    int y = blockIdx.y * blockDim.y + threadIdx.y;
+    int near = strip.first_near + x, far = strip.first_far + y;
+    if (x >= strip.near_count || far >= model.states)
         return;
-    double2 *element = &matrix[(size_t)t * model.states + p];
-    *element = finish(*element, &model.state[p], &model.state[t]);
+    int p = strip.near_are_targets ? far : near;
+    int t = strip.near_are_targets ? near : far;
+    matrix[(size_t)t * model.states + p] =
+        finish(sums[y * strip.near_count + x], &model.state[p], &model.state[t]);
 }

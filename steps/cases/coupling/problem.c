@@ -50,7 +50,8 @@ static Status list_states(Coupling *coupling, Workspace *workspace)
     TRY(workspace->status);
 
     int count = 0;
-    for (int m = -top_l; m <= top_l; m++) {
+    for (int group = 0; group <= 2 * top_l; group++) {
+        int m = group % 2 ? -(group + 1) / 2 : group / 2;
         for (int l = m < 0 ? -m : m; l <= top_l; l++) {
             int row = l + model->l_count * (m + top_l);
             first_state[row] = count;
@@ -58,7 +59,7 @@ static Status list_states(Coupling *coupling, Workspace *workspace)
                 state[count++] =
                     (State){k, l, m, 1 + norms[row] / 2, 3 * kappas[k + model->k_count * l]};
         }
-        coupling->group_start[m + top_l + 1] = count;
+        coupling->group_start[group + 1] = count;
     }
     model->state = state;
     model->first_state = first_state;

@@ -20,8 +20,9 @@
 
 enum { MOST_L = 32, MOST_GROUPS = 2 * MOST_L - 1 };
 
-/* l is under l_count, |m| is at most l, and k is under k_count - l. States are numbered by m, then
- * l, then k, so those with one m form a group of neighbours. */
+/* l is under l_count, |m| is at most l, and k is under k_count - l. States are numbered by m (0,
+ * -1, 1, -2 and so on), then l, then k. Those with one m form a group, and the largest comes first.
+ */
 typedef struct {
     int k, l, m;
     double norm, kappa;

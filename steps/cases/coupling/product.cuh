@@ -28,7 +28,7 @@ static __global__ void multiply_tiles(Product product)
         __syncthreads();
     }
     if (first_row + x < product.rows && first_column + y < product.columns)
-        product.result[(size_t)(first_column + y) * product.result_step + first_row + x] = sum;
+        product.result[(size_t)(first_column + y) * product.rows + first_row + x] = sum;
 }
 
 static void own_multiply(const Coupling *, Product product, void *stream)

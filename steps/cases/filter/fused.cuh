@@ -66,7 +66,7 @@ static __device__ __forceinline__ void twiddle(float2 v[RADIX], Design design, c
         if (design.computed_twiddles)
             sincosf(-2 * (float)M_PI / (RADIX * step) * (k * offset), &rotation.y, &rotation.x);
         else
-            rotation = ((const float2 *)table)[k * step + offset];
+            rotation = __ldg((const float2 *)table + k * step + offset);
         v[k] = times(v[k], rotation);
     }
 }
@@ -100,7 +100,7 @@ static __device__ __forceinline__ void filter_row(float2 *data, FusedTables tabl
     butterflies(v, rest);
 #pragma unroll
     for (int j = 0; j < RADIX; j++) {
-        float gain = tables.gains[j * threads + t];
+        float gain = __ldg(&tables.gains[j * threads + t]);
         v[j] = conjugate(make_float2(v[j].x * gain, v[j].y * gain));
     }
     butterflies(v, rest);
@@ -121,8 +121,10 @@ static __device__ __forceinline__ void filter_row(float2 *data, FusedTables tabl
         row[j * threads + t] = conjugate(v[j]);
 }
 
+/* __ldg promises that the tables do not change, and the 1 here that occupancy does not matter. The
+ * compiler then keeps the twiddles in registers for the way back, which spares L1. */
 #define FUSED_KERNEL(name, length, padded, computed_twiddles)                                      \
-    static __global__ void __launch_bounds__((length) / RADIX)                                     \
+    static __global__ void __launch_bounds__((length) / RADIX, 1)                                  \
         name(float2 *data, FusedTables tables)                                                     \
     {                                                                                              \
         filter_row(data, tables, Design{length, padded, computed_twiddles});                       \

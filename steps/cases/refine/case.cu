@@ -37,7 +37,7 @@ static Status choose_kernel(void *problem, int kernel, Workspace *)
 static Status record(void *problem, int kernel, bool same_patch, int branches, Workspace *workspace)
 {
     Refine *refine = (Refine *)problem;
-    GraphPlan plan = {launch_patches, same_patch ? REPEATS : refine->patches, same_patch, branches};
+    GraphPlan plan = {launch_patches, same_patch, branches};
     refine->kernel = kernel;
     return graph_record(refine, plan, workspace);
 }

@@ -37,7 +37,7 @@ static Status capture(const Refine *refine, GraphPlan plan, const cudaStream_t *
     TRY_CUDA(cudaStreamBeginCapture(streams[0], cudaStreamCaptureModeThreadLocal), "capturing");
     for (int branch = 1; branch < plan.branches; branch++)
         TRY(follow(streams[branch], streams[0], event, error));
-    for (int n = 0; n < plan.launches; n++)
+    for (int n = 0; n < refine->patches; n++)
         plan.launch(refine, plan.same_patch ? 0 : n, 1, streams[n % plan.branches]);
     for (int branch = 1; branch < plan.branches; branch++)
         TRY(follow(streams[0], streams[branch], event, error));

@@ -8,12 +8,11 @@ enum { MAX_BRANCHES = 16 };
 
 typedef struct {
     void (*launch)(const Refine *refine, int first, int count, void *stream);
-    int launches;
     bool same_patch; /* every launch takes patch 0; otherwise launch n takes patch n */
     int branches;    /* chains of launches, which may run beside each other */
 } GraphPlan;
 
-/* Sets refine->graph. */
+/* Sets refine->graph, to as many launches as there are patches. */
 GPU_ONLY Status graph_record(Refine *refine, GraphPlan plan, Workspace *workspace);
 GPU_ONLY void graph_launch(void *problem);
 

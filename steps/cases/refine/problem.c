@@ -72,8 +72,9 @@ Task refine_one_patch(const void *problem)
 Task refine_one_patch_repeated(const void *problem)
 {
     Task task = task_of(problem, 1);
-    task.scale = 1.0 / REPEATS;
-    snprintf(task.note, sizeof task.note, "one patch: the mean of %d launches in a graph", REPEATS);
+    int repeats = ((const Refine *)problem)->patches;
+    task.scale = 1.0 / repeats;
+    snprintf(task.note, sizeof task.note, "one patch: the mean of %d launches in a graph", repeats);
     return task;
 }
 

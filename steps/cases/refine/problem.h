@@ -9,10 +9,7 @@
 
 #include "study/study.h"
 
-enum {
-    FIELDS = 4,
-    REPEATS = 1000 /* launches in the graph that times a single patch */
-};
+enum { FIELDS = 4 };
 
 typedef struct {
     int width, height, depth; /* of a fine field */
@@ -33,7 +30,7 @@ typedef struct {
 Status refine_set_up(void *problem, const int *size, Workspace *workspace);
 
 Task refine_one_patch(const void *problem);
-Task refine_one_patch_repeated(const void *problem);
+Task refine_one_patch_repeated(const void *problem); /* as many times as there are patches */
 Task refine_all_patches(const void *problem);
 
 #endif
