@@ -5,16 +5,17 @@
 
 #include <stdlib.h>
 
-void workspace_hold(Workspace *workspace, Release release, void *resource)
+void *workspace_hold(Workspace *workspace, Release release, void *resource)
 {
     if (workspace->held == MAX_RESOURCES) {
         release(resource);
         workspace->status = FAIL(workspace->error, STATUS_USAGE,
                                  "a workspace holds at most %d arrays and handles", MAX_RESOURCES);
-        return;
+        return NULL;
     }
     workspace->resources[workspace->held].release = release;
     workspace->resources[workspace->held++].resource = resource;
+    return resource;
 }
 
 void workspace_release(Workspace *workspace, int keep)
@@ -36,11 +37,11 @@ void *host_array(Workspace *workspace, size_t count, size_t size, const char *na
     if (workspace->status != STATUS_OK)
         return NULL;
     void *memory = host_allocate(count, size, name, workspace->error);
-    if (memory)
-        workspace_hold(workspace, free, memory);
-    else
+    if (!memory) {
         workspace->status = STATUS_MACHINE;
-    return unless_failed(workspace, memory);
+        return NULL;
+    }
+    return workspace_hold(workspace, free, memory);
 }
 
 static uint32_t next_seed(Workspace *workspace)

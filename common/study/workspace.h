@@ -39,8 +39,9 @@ void *device_copy(Workspace *workspace, const void *host, size_t count, size_t s
 /* A float or a double whose every byte is this is a NaN. */
 enum { POISON = 0xff };
 
-/* For anything else, such as a library's handle: release(resource) is called in the end. */
-void workspace_hold(Workspace *workspace, Release release, void *resource);
+/* For anything else, such as a library's handle: release(resource) is called in the end.
+ * Returns the resource. */
+void *workspace_hold(Workspace *workspace, Release release, void *resource);
 
 /* Releases all but the first `keep` resources, newest first, and forgets any failure. */
 void workspace_release(Workspace *workspace, int keep);

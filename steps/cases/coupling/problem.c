@@ -125,8 +125,9 @@ Status coupling_set_up(void *problem, const int *size, Workspace *workspace)
     Coupling *coupling = problem;
     TRY(read_size(&coupling->host, size, workspace->error));
     size_t states = (size_t)coupling->host.states;
-    coupling->slice = (int)(workspace->whole ? states : smaller(states, SLICE));
-    coupling->slice_step = (int)states / coupling->slice;
+    bool sliced = states > SLICE && !workspace->whole;
+    coupling->slice = sliced ? SLICE : (int)states;
+    coupling->slice_step = sliced ? (int)states / SLICE : 1;
     coupling->matrix = device_array(workspace, 2 * states * states, sizeof(double), "matrix");
     TRY(list_states(coupling, workspace));
     make_tables(coupling, workspace);

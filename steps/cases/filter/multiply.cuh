@@ -79,7 +79,7 @@ static void multiply_rows(const Filter *filter, Multiplier way, const float *gai
 {
     size_t most = (size_t)MAX_GRID_Y * way.rows;
     for (; first < end; first += most) {
-        size_t rows = smaller(most, end - first);
+        int rows = (int)smaller(most, end - first);
         dim3 blocks(ceil_div(filter->length, way.columns), ceil_div(rows, way.rows));
         float2 *data = (float2 *)filter->data + first * filter->length;
         void (*kernel)(float2 *, const float *, int, int) = way.kernel;
