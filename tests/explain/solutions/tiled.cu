@@ -46,7 +46,9 @@ __global__ void classify(Job job)
     if (pixel >= shape.pixels)
         return;
     best = energy < FLT_MIN ? 0 : best * rsqrtf(energy);
-    int label = energy < FLT_MIN ? LABEL_VOID : best < shape.threshold ? LABEL_UNMATCHED : winner + 1;
+    int label = energy < FLT_MIN         ? LABEL_VOID
+                : best < shape.threshold ? LABEL_UNMATCHED
+                                         : winner + 1;
     job.labels[pixel] = label;
     job.scores[pixel] = best;
     atomicAdd(&job.tally->count[label], 1);

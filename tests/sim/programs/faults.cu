@@ -165,7 +165,7 @@ KERNEL_SCENARIO(divide_by_zero, 1, 1)
 
 __global__ void __launch_bounds__(64) set_first(int *words)
 {
-    words[0] = 1; /* after_free host_static */
+    words[0] = 1; /* after_free */ /* host_static */
 }
 
 static void after_free(void)

@@ -1,0 +1,58 @@
+/* Every planted bug is caught at its line. */
+#include "base/numbers.h"
+#include "sim/simulated.h"
+
+#include <glob.h>
+
+static const struct {
+    const char *name, *title, *thread, *lines[2];
+} BUGS[] = {
+    {"01-scale", "out of bounds", "thread 232 of block 3", {"*= gain"}},
+    {"02-count", "data race in global", "thread 1 of block 0", {"+= 1"}},
+    {"03-weigh", "barrier that not all", "thread 72 of block 1", {"__syncthreads"}},
+    {"04-transpose", "data race in shared", "thread (0,1) of", {"tile[y][x]", "tile[x][y]"}},
+    {"05-slabs", "data race in shared", "thread 1 of block 0", {"= spectrum[", "sum +="}},
+    {"06-rows", "misaligned", "thread 1 of block 0", {"(const float4 *)"}},
+    {"07-gains", "host pointer", "thread 0 of block 0", {"job.gains["}},
+    {"08-histogram", "uninitialised shared", "thread 0 of block 0", {"atomicAdd(&local"}},
+    {"09-total", "shuffle that not all", "thread 112 of block 7", {"__shfl_down_sync"}},
+    {"10-ring", "before its wait", "thread 0 of block 0", {"four = ring", "ring[(slab + 1)"}},
+    {"11-clear", "GPU would refuse", "64 x 64 x 1 threads", {"<<<"}},
+    {"12-library", "GPU would refuse", "57344 bytes", {"<<<"}},
+    {"13-best", "data race in shared", "thread 1 of block 0", {"rival = field", "= fmaxf"}},
+    {"14-extremes", "data race in global", "thread 1 of block 0", {"> *highest", "atomicMax"}},
+};
+
+Test(bug_hunt, each_bug_is_caught_at_its_lines)
+{
+    for (size_t i = 0; i < COUNT_OF(BUGS); i++) {
+        const char *source = text_of("tests/broken/%s.cu", BUGS[i].name);
+        Outcome run = run_simulated(source, "");
+        assert_status(run, 1);
+        EXPECT_CONTAINS(run.out, BUGS[i].title);
+        EXPECT_CONTAINS(run.out, BUGS[i].thread);
+        for (int line = 0; line < 2 && BUGS[i].lines[line]; line++)
+            cr_expect_eq(expect_lines_named(run.out, source, BUGS[i].lines[line]), 1, "%s", source);
+    }
+}
+
+Test(bug_hunt, each_program_is_tested_and_has_an_answer)
+{
+    glob_t programs;
+    cr_assert_eq(glob("tests/broken/*.cu", 0, NULL, &programs), 0);
+    cr_expect_eq(programs.gl_pathc, COUNT_OF(BUGS));
+    globfree(&programs);
+    const char *page = read_file("tests/broken/README.md", NULL);
+    for (size_t i = 0; i < COUNT_OF(BUGS); i++)
+        EXPECT_CONTAINS(page, text_of("(%s.cu)", BUGS[i].name));
+    cr_expect_eq(occurrences(page, "<details>"), (int)COUNT_OF(BUGS));
+}
+
+Test(bug_hunt, a_mended_program_passes)
+{
+    copy_checkout();
+    assert_status(run_command("mkdir \"$T/copy/tests\"; cp -R tests/broken \"$T/copy/tests\""), 0);
+    Outcome run = in_copy("sed -i 's/<= pixels/< pixels/' tests/broken/01-scale.cu && make bug01");
+    assert_status(run, 0);
+    EXPECT_CONTAINS(run.out, "No fault");
+}

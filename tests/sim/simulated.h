@@ -1,0 +1,28 @@
+/* What the simulator's tests share. */
+#ifndef TESTS_SIM_SIMULATED_H
+#define TESTS_SIM_SIMULATED_H
+
+#include "support/support.h"
+
+/* Runs the simulated build of `source`, a .cu file that `make test` has built. */
+Outcome run_simulated(const char *source, const char *arguments);
+
+/* Expects `account` to give "SOURCE:N: " and the text of each line N of `source` that holds `part`.
+ * Returns how many such lines there are. */
+int expect_lines_named(const char *account, const char *source, const char *part);
+
+/* Makes "$T/copy" a checkout of its own, with common/ already built, so that a test can put files
+ * in it and leave the learner's alone. */
+void copy_checkout(void);
+
+/* Runs a line of sh in that copy, where make uses no nvcc unless it is told to. */
+Outcome in_copy(const char *command);
+
+/* The nvcc that the programs were built with, as a word of sh. Skips the test if there is none. */
+const char *nvcc_or_skip(void);
+
+/* The number in `column` of the row for `kernel`, in a CSV text whose fourth column is the kernel
+ * and whose first is `program`. */
+double counter_in(const char *csv, const char *program, const char *kernel, const char *column);
+
+#endif
