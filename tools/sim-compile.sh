@@ -49,12 +49,14 @@ compile() {
 missing_feature() {
     name="(__[a-z][A-Za-z0-9_]*|cu(da|blas|fft|rand)?[A-Z][A-Za-z0-9_]*|atomic[A-Z][A-Za-z_]*|half2?|nvcuda|clock64|tex[123]D[A-Za-z]*)"
     header="(cu|nv|mma|cooperative_groups|thrust)[A-Za-z0-9_./]*"
-    sed -n -E \
+    # Where the toolkit's headers are among the system's, the host compiler finds them too.
+    { grep -s '^# 1 "/.*" 1 3' "$stem.pre"; cat "$stem.log"; } | sed -n -E \
+        -e 's,^# 1 ".*/include/((cuda|cublas|cufft|curand|cub/|thrust/|mma|cooperative)[^"]*)".*,<\1>,p' \
         -e "s/.*error: '?($header)('? file not found|: No such file).*/<\\1>/p" \
         -e "s/.*error: '$name' (was not declared|has not been declared|does not name|is not a).*/\\1/p" \
         -e "s/.*error: (use of undeclared identifier|unknown type name) '$name'.*/\\2/p" \
-        -e "s/.*([Ee]rror: .*(asm|no such instruction|instruction mnemonic)|<inline asm>).*/inline PTX/p" \
-        "$stem.log" | head -n 1
+        -e "s/.*([Ee]rror: .*(asm|no such instruction|instruction mnemonic)|<inline asm>).*/inline PTX/p" |
+        head -n 1
 }
 
 write_stand_in() {

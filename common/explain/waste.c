@@ -13,12 +13,12 @@ static bool matters(const Lines *lines, const LineCounts *line)
     return share(access_weight(&line->access), lines->weight) >= 0.02;
 }
 
-/* Lanes that share addresses cannot fill a sector, and a single sector is the least there is. */
+/* Lanes that share addresses cannot fill a sector, and a sector or two is next to nothing. */
 static bool is_scattered(const AccessCounts *access)
 {
     const Traffic *traffic = &access->traffic;
     return access->space == SPACE_GLOBAL && access->kind != ACCESS_ATOMIC &&
-           share(traffic->sectors, traffic->requests) >= 2 &&
+           share(traffic->sectors, traffic->requests) >= 3 &&
            share(traffic->useful_bytes, traffic->sectors * SECTOR_BYTES) <= 0.6;
 }
 
@@ -83,12 +83,14 @@ static bool report_pattern(const LineCounts *line)
     return true;
 }
 
-/* Atomics are few beside loads, but each waits for the one before, so they always matter. */
+/* Global atomics are few beside loads, but the whole card queues for them, so they always matter.
+ */
 static int report_collisions(const Lines *lines)
 {
     for (size_t i = 0; i < lines->count; i++) {
         const LineCounts *line = &lines->items[i];
-        if (!collides(&line->access))
+        if (!collides(&line->access) ||
+            (line->access.space == SPACE_SHARED && !matters(lines, line)))
             continue;
         begin_finding(line);
         printf("%.0f%% of the atomics queue behind another lane's.\n"

@@ -234,8 +234,6 @@ void sim_atomic_write(void *address, unsigned bytes, int64_t bits)
     memcpy(address, &bits, bytes);
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the compiler's names */
-
 /* Vector types are always volatile (sim/cuda/vectors.h). Any other 16 bytes are a structure, which
  * need only be aligned to 8. */
 #define HOOKS(verb, kind, width)                                                                   \
@@ -319,5 +317,3 @@ void __tsan_vptr_read(void)
 void __tsan_vptr_update(void)
 {
 }
-
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */

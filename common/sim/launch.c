@@ -88,8 +88,9 @@ static bool shared_size_is_allowed(void)
     if (begin_refusal()) {
         fault_add_line(running.launch_pc, "%zu bytes of shared memory, %zu of them dynamic", total,
                        dynamic);
-        fault_add_advice("A block gets 48 KB. Dynamic shared memory can take that to 227 KB, as far "
-                         "as cudaFuncSetAttribute has allowed it.");
+        fault_add_advice(
+            "A block gets 48 KB. Dynamic shared memory can take that to 227 KB, as far "
+            "as cudaFuncSetAttribute has allowed it.");
     }
     return false;
 }
