@@ -90,7 +90,7 @@ static __device__ __forceinline__ void wgmma_begin(void)
 
 /* Four warps together start what eight mma_bf16 in each would do: sums[f] += a * fragment f of b.
  * `b` is in shared memory, aligned to 128 bytes, with each lane's b0 at b[f][0][lane] and its b1
- * at b[f][1][lane]. Leave `sums` and `a` alone until wgmma_finish. */
+ * at b[f][1][lane]. Leave `sums` and `a` alone until wgmma_wait. */
 static __device__ __forceinline__ void wgmma_bf16(float sums[8][4], const unsigned a[4],
                                                   const unsigned b[8][2][32])
 {
@@ -107,10 +107,15 @@ static __device__ __forceinline__ void wgmma_bf16(float sums[8][4], const unsign
 #undef FRAGMENT
 }
 
-/* Waits for the batch. */
-static __device__ __forceinline__ void wgmma_finish(void)
+/* Closes the batch, and waits for it. Other work may go between the two. */
+static __device__ __forceinline__ void wgmma_commit(void)
 {
-    SM90A_ASM("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;" ::: "memory");
+    SM90A_ASM("wgmma.commit_group.sync.aligned;" ::: "memory");
+}
+
+static __device__ __forceinline__ void wgmma_wait(void)
+{
+    SM90A_ASM("wgmma.wait_group.sync.aligned 0;" ::: "memory");
 }
 
 #endif

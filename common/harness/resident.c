@@ -101,7 +101,8 @@ static Status set_up(Resident *resident, const Task *task, const Step *step, Err
                           .labels = buffers[LABEL_IMAGE],
                           .scores = buffers[SCORE_IMAGE],
                           .tally = buffers[TALLY],
-                          .multiprocessors = task->run.info.multiprocessors};
+                          .multiprocessors = task->run.info.multiprocessors,
+                          .shared_bytes = task->run.info.shared_bytes_per_block};
     if (!keep_cube)
         TRY(upload_cube(resident->device, &task->input.cube, shape, step->cube, buffers[CUBE],
                         &resident->upload, error));

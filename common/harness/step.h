@@ -15,6 +15,7 @@ typedef struct {
     float *scores;        /* shape.plane of them */
     Tally *tally;
     int multiprocessors;
+    size_t shared_bytes; /* the most shared memory that a block can ask for */
 } Job;
 
 typedef enum {

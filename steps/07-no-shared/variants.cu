@@ -3,7 +3,6 @@
 #include "step.cu"
 
 enum { CONSTANT_FLOATS = 64 * 1024 / sizeof(float) }; /* all the constant memory that there is */
-enum { STAGED_BANDS = 8 };                            /* as many as the step has on their way */
 
 __constant__ __align__(16) float constant_library[CONSTANT_FLOATS];
 
@@ -66,26 +65,23 @@ __device__ __forceinline__ void finish(const Matches *matches, size_t pixel, uin
 }
 
 /* staged: each thread's own values pass through shared memory. To be fair to the advice there is
- * no bank conflict and no barrier, since no thread reads another's, and eight bands go at once. */
+ * no bank conflict, and no barrier either, since no thread reads another's. */
 __global__ void classify_staged(const float *cube, const float *library, uint8_t *labels,
                                 float *scores, Tally *tally, Shape shape)
 {
-    __shared__ __align__(16) float staged[STAGED_BANDS][THREADS][PIXELS];
+    __shared__ __align__(16) float staged[THREADS][PIXELS];
     size_t pixel = ((size_t)blockIdx.x * THREADS + threadIdx.x) * PIXELS;
     Matches matches = {{-FLT_MAX, -FLT_MAX, -FLT_MAX, -FLT_MAX}, {0}, {0}};
     for (int first = 0; first < shape.padded_classes; first += SUMS) {
         Pass pass = {{{0}}, {0}};
-        for (int band = 0; band < shape.padded_bands; band += STAGED_BANDS) {
-            float values[STAGED_BANDS][PIXELS];
-            for (int j = 0; j < STAGED_BANDS; j++)
-                load4(values[j], &cube[(band + j) * shape.plane + pixel]);
-            for (int j = 0; j < STAGED_BANDS; j++)
-                store4(staged[j][threadIdx.x], values[j]);
-            __syncwarp(); /* or the compiler would see through it, and skip shared memory */
-#pragma unroll
-            for (int j = 0; j < STAGED_BANDS; j++)
-                add_band(&pass, staged[j][threadIdx.x],
-                         &library[(band + j) * shape.padded_classes + first]);
+#pragma unroll 8
+        for (int band = 0; band < shape.bands; band++) {
+            float values[PIXELS];
+            load4(values, &cube[band * shape.plane + pixel]);
+            store4(staged[threadIdx.x], values);
+            /* threadIdx.y is 0. If the compiler knew that, it would skip shared memory. */
+            add_band(&pass, staged[threadIdx.x + threadIdx.y],
+                     &library[band * shape.padded_classes + first]);
         }
         end_pass(&matches, &pass, first);
     }
@@ -138,10 +134,8 @@ static const char *too_large_for_constant(Shape shape, const DeviceInfo *)
 
 static void add_variants(StepList *list, Step step)
 {
-    Step staged = step;
-    staged.launch = launch_staged;
-    staged.band_multiple = STAGED_BANDS;
-    add_variant(list, "staged", "each thread's own values through shared memory", staged);
+    step.launch = launch_staged;
+    add_variant(list, "staged", "each thread's own values through shared memory", step);
 
     step.launch = launch_constant;
     step.prepare = prepare_constant;

@@ -41,10 +41,9 @@ typedef struct {
 /* Of equal sums the earlier spectrum wins, whichever thread found it. */
 __device__ void consider(Match *match, float sum, int k)
 {
-    if (sum > match->best || (sum == match->best && k < match->winner)) {
-        match->best = sum;
-        match->winner = k;
-    }
+    bool wins = k < match->winner ? sum >= match->best : sum > match->best;
+    match->winner = wins ? k : match->winner;
+    match->best = fmaxf(match->best, sum);
 }
 
 __device__ void finish_pixel(Match match, size_t pixel, uint8_t *labels, float *scores,

@@ -45,10 +45,9 @@ typedef struct {
 /* Of equal sums the earlier spectrum wins, whichever thread found it. */
 __device__ void consider(Match *match, float sum, int k)
 {
-    if (sum > match->best || (sum == match->best && k < match->winner)) {
-        match->best = sum;
-        match->winner = k;
-    }
+    bool wins = k < match->winner ? sum >= match->best : sum > match->best;
+    match->winner = wins ? k : match->winner;
+    match->best = fmaxf(match->best, sum);
 }
 
 __device__ void finish_pixel(Match match, size_t pixel, uint8_t *labels, float *scores,
@@ -96,12 +95,17 @@ typedef struct {
 } SplitPixels;
 
 /* values[j][i] is this member's j-th band of the team's i-th pixel. */
-__device__ SplitPixels split_pixels(const float values[4][PIXELS], float energy[PIXELS])
+__device__ void add_energy(float energy[PIXELS], const float values[4][PIXELS])
+{
+    for (int i = 0; i < PIXELS; i++)
+        for (int j = 0; j < 4; j++)
+            energy[i] += fmaxf(values[j][i], 0) * values[j][i];
+}
+
+__device__ SplitPixels split_pixels(const float values[4][PIXELS])
 {
     SplitPixels parts;
     for (int i = 0; i < PIXELS; i++) {
-        for (int j = 0; j < 4; j++)
-            energy[i] += fmaxf(values[j][i], 0) * values[j][i];
         unsigned *high = &parts.high[i / 2][i % 2];
         unsigned *low = &parts.low[i / 2][i % 2];
         split(values[0][i], values[1][i], &high[0], &low[0]);
@@ -173,7 +177,8 @@ __global__ void __launch_bounds__(THREADS, 4)
             for (int j = 0; j < 4; j++)
                 load4_once(values[j],
                            &cube[(band + j * TEAM + member) * shape.plane + tile + column]);
-            multiply_slab(sums, split_pixels(values, energy), packed);
+            add_energy(energy, values);
+            multiply_slab(sums, split_pixels(values), packed);
             packed += FRAGMENTS * WARP;
         }
         pick_winners(&match, sums, energy, first);

@@ -24,7 +24,8 @@ __global__ void classify_single(const float *cube, const uint4 *library, uint8_t
             for (int j = 0; j < 4; j++)
                 load4_once(values[j],
                            &cube[(band + j * TEAM + member) * shape.plane + tile + column]);
-            SplitPixels pixels = split_pixels(values, energy);
+            add_energy(energy, values);
+            SplitPixels pixels = split_pixels(values);
 #pragma unroll
             for (int f = 0; f < FRAGMENTS; f++, packed += WARP) {
                 uint4 weights = *packed;

@@ -55,7 +55,11 @@ SIM_INLINE void wgmma_begin(void)
 {
 }
 
-SIM_INLINE void wgmma_finish(void)
+SIM_INLINE void wgmma_commit(void)
+{
+}
+
+SIM_INLINE void wgmma_wait(void)
 {
 }
 
