@@ -11,7 +11,7 @@ mkdir "$work/repository" "$work/home" "$work/scripts"
 # What is built comes along, to save building it again.
 for path in Makefile README.md common docs mk plots steps tests tools build; do
     [ ! -e $path ] || echo $path
-done | tar -c -T - --format=posix --exclude='*.gpu.o' --exclude='local*' --exclude=build/lint |
+done | tar -c --format=posix --exclude='*.gpu.o' --exclude='plots/*local*' --exclude=lint -T - |
     tar -x -C "$work/repository"
 
 status=0
