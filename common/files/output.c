@@ -70,8 +70,6 @@ static Status check_spares(const char *path, const char *role, const EnviFile *f
 static Status check_output(const Outputs *outputs, int which, const Input *input, Error *error)
 {
     const char *path = outputs->path[which];
-    if (!*path)
-        return FAIL(error, STATUS_USAGE, "%s needs a file name", roles[which]);
     if (path_is_stream(path))
         return STATUS_OK;
     if (input->files) {
@@ -88,6 +86,9 @@ static Status check_output(const Outputs *outputs, int which, const Input *input
                     path, roles[which]);
     if (which >= CSV)
         return STATUS_OK;
+    if (same_file(path, "/dev/stdout") || same_file(path, "/dev/stderr"))
+        return FAIL(error, STATUS_USAGE, "%s: %s would overwrite the file that the report goes to",
+                    path, roles[which]);
     Draft trial;
     Status status = draft_begin(&trial, path, error);
     draft_discard(&trial);

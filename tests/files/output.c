@@ -122,6 +122,13 @@ Test(output, inputs_and_other_outputs_are_never_overwritten)
     cr_expect_not(file_exists(temp_path("new")));
 }
 
+Test(output, the_report_and_the_labels_cannot_share_a_file)
+{
+    Outcome run = run_command("./step00 --size 2x2x2 --labels \"$T/both\" >\"$T/both\"");
+    assert_status(run, STATUS_USAGE);
+    EXPECT_CONTAINS(run.err, "the report goes to");
+}
+
 Test(output, a_link_is_written_through_and_permissions_stay)
 {
     assert_status(run_command("cd \"$T\" && echo old >real && chmod 640 real && ln -s real link"),
