@@ -7,8 +7,7 @@
 static Status fill(Feed *feed, void *staging, Chunk *chunk)
 {
     if (feed->preloaded) {
-        chunk->samples = feed->preloaded;
-        feed->preloaded += chunk->bytes;
+        chunk->samples = feed->preloaded + chunk->first * (chunk->bytes / chunk->pixels);
         return STATUS_OK;
     }
     chunk->samples = staging;
@@ -65,12 +64,12 @@ void feed_preload(Feed *feed, void *memory)
     for (char *to = memory; feed_read(feed, to, &chunk);)
         to += chunk.bytes;
     feed->preloaded = memory;
+}
+
+void feed_start(Feed *feed)
+{
     feed->next = 0;
     feed->chunks = 0;
     feed->reading_ms = 0;
-}
-
-void feed_restart_clock(Feed *feed)
-{
     feed->started_ms = clock_ms();
 }

@@ -29,7 +29,7 @@ typedef struct {
     const Cube *cube;
     Result *result;
     bool all_cores, convert_on_host;
-    const char *preloaded; /* the next chunk's samples, if they are all in memory */
+    const char *preloaded; /* every chunk's samples, if they are in memory */
     size_t next;           /* pixel */
     int chunks;
     Progress progress;
@@ -48,11 +48,12 @@ void feed_deliver(Feed *feed, const Chunk *chunk, const uint8_t *labels, const f
 /* Once every chunk is delivered: fetches the tally and stops the clock. */
 void feed_finish(Feed *feed);
 
-/* For experiments. feed_preload() reads every chunk into `memory`, which has room for
- * feed_total_bytes(); feed_read() then points into it. The clock starts before the step is called,
- * and feed_restart_clock() leaves out what has been done since. */
+/* Goes back to the first chunk and starts the clock. The harness calls it before the step. */
+void feed_start(Feed *feed);
+
+/* For experiments: reads every chunk into `memory`, which has room for feed_total_bytes(). After
+ * the next feed_start(), feed_read() reads nothing and points into that. */
 size_t feed_total_bytes(const Feed *feed);
 void feed_preload(Feed *feed, void *memory);
-void feed_restart_clock(Feed *feed);
 
 #endif

@@ -149,7 +149,7 @@ static Status set_up(Streamed *streamed, Task *task, const StreamStep *step, Err
 static void call_stream(void *context)
 {
     Streamed *streamed = context;
-    feed_restart_clock(&streamed->feed);
+    feed_start(&streamed->feed);
     streamed->step->stream(&streamed->feed);
 }
 

@@ -42,35 +42,44 @@ static void *preload(Feed *feed)
     return samples;
 }
 
+/* The last pass is the one that is timed. On a GPU, one before it warms up the new buffers. */
+static int passes(const Feed *feed)
+{
+    return feed->device->simulated ? 1 : 2;
+}
+
 static void from_pinned(Feed *feed)
 {
     Slot slots[SLOTS] = {};
     void *samples = preload(feed);
     for (int i = 0; i < SLOTS; i++)
         open_slot(feed, &slots[i]);
-    feed_restart_clock(feed);
-    take_turns(feed, slots, SLOTS);
+    for (int pass = 0; pass < passes(feed); pass++) {
+        feed_start(feed);
+        take_turns(feed, slots, SLOTS);
+    }
     for (int i = 0; i < SLOTS; i++)
         close_slot(&slots[i]);
     CUDA_CHECK(cudaFreeHost(samples));
 }
 
-static void upload(Feed *feed, const void *from, size_t bytes, bool clock_from_here)
+static void upload(Feed *feed, void *to, const void *from, size_t bytes)
 {
-    void *to = NULL;
-    CUDA_CHECK(cudaMalloc(&to, bytes));
-    if (clock_from_here)
-        feed_restart_clock(feed);
     CUDA_CHECK(cudaMemcpy(to, from, bytes, cudaMemcpyHostToDevice));
     CUDA_CHECK(cudaDeviceSynchronize());
     feed_finish(feed);
-    CUDA_CHECK(cudaFree(to));
 }
 
 static void bare_upload(Feed *feed)
 {
     void *samples = preload(feed);
-    upload(feed, samples, feed_total_bytes(feed), true);
+    void *copy = NULL;
+    CUDA_CHECK(cudaMalloc(&copy, feed_total_bytes(feed)));
+    for (int pass = 0; pass < passes(feed); pass++) {
+        feed_start(feed);
+        upload(feed, copy, samples, feed_total_bytes(feed));
+    }
+    CUDA_CHECK(cudaFree(copy));
     CUDA_CHECK(cudaFreeHost(samples));
 }
 
@@ -86,7 +95,10 @@ static void all_at_once(Feed *feed)
         return;
     madvise(cube - (uintptr_t)cube % 4096, bytes, MADV_HUGEPAGE);
     feed->status = cube_read_parallel(feed->cube, 0, pixels, (float *)cube, pixels, feed->error);
-    upload(feed, cube, bytes, false);
+    void *copy = NULL;
+    CUDA_CHECK(cudaMalloc(&copy, bytes));
+    upload(feed, copy, cube, bytes);
+    CUDA_CHECK(cudaFree(copy));
     free(cube);
 }
 
