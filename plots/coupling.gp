@@ -9,7 +9,8 @@ coupling/reordered "tables reordered"              slow
 coupling/stride-1  "stride 1 across threads"       slow
 -                  "As matrix products"
 coupling/factored  "by a plain kernel"             slow
-coupling/best      "by cuBLAS"                     ours
+coupling/dgemms    "by cuBLAS, whole strips"       slow
+coupling/best      "by cuBLAS, trimmed strips"     ours
 coupling/one-dgemm "one DGEMM of equal work"       floor
 END
 logarithmic = 1

@@ -10,7 +10,7 @@ Test(cases, every_variant_is_right_or_says_why_it_is_skipped)
 {
     const char *const verdicts[CASES] = {
         "8 right, 0 wrong, 0 skipped", "8 right, 0 wrong, 3 skipped",
-        "9 right, 0 wrong, 17 skipped", "12 right, 0 wrong, 3 skipped"};
+        "9 right, 0 wrong, 17 skipped", "13 right, 0 wrong, 3 skipped"};
     for (int i = 0; i < CASES; i++) {
         Outcome run = run_command("./%s --sim --csv \"$T/rows.csv\"", cases[i]);
         assert_status(run, 0);
@@ -22,8 +22,8 @@ Test(cases, every_variant_is_right_or_says_why_it_is_skipped)
     }
     const char *rows = read_file(temp_path("rows.csv"), NULL);
     cr_expect_eq(strncmp(rows, "program,variant,device,size,median_ms,", 38), 0);
-    cr_expect_eq(occurrences(rows, "\n"), 1 + 8 + 8 + 9 + 12);
-    cr_expect_eq(occurrences(rows, ",,,,0,"), 8 + 8 + 9 + 12, "a simulated row has no time");
+    cr_expect_eq(occurrences(rows, "\n"), 1 + 8 + 8 + 9 + 13);
+    cr_expect_eq(occurrences(rows, ",,,,0,"), 8 + 8 + 9 + 13, "a simulated row has no time");
 }
 
 Test(cases, help_lists_original_and_best)

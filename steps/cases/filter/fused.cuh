@@ -22,18 +22,20 @@
  * passes is enough. The inverse transform of x is conj(forward(conj(x))), so the way back uses the
  * same butterflies and the same twiddles. */
 
+/* The kernel itself, or one of the lesson's experiments. */
+typedef enum { AS_IT_IS, UNPADDED, COMPUTED_TWIDDLES, WARP_BARRIERS } Experiment;
+
 /* Constants in every kernel below, so the compiler unrolls each loop and drops each test. */
 typedef struct {
     int length;
-    bool padded;
-    bool computed_twiddles;
+    Experiment experiment;
 } Design;
 
 /* Where cell i of the row lies in shared memory. In the inner pass threads are 16 cells apart, all
  * in the same banks. A spare cell after every 16 moves each to the next. */
 static __device__ __forceinline__ unsigned place(Design design, unsigned cell)
 {
-    return design.padded ? cell + cell / RADIX : cell;
+    return design.experiment == UNPADDED ? cell : cell + cell / RADIX;
 }
 
 /* A thread's 16 cells in one pass. */
@@ -63,12 +65,22 @@ static __device__ __forceinline__ void twiddle(float2 v[RADIX], Design design, c
 #pragma unroll
     for (unsigned k = 1; k < RADIX; k++) {
         float2 rotation;
-        if (design.computed_twiddles)
+        if (design.experiment == COMPUTED_TWIDDLES)
             sincosf(-2 * (float)M_PI / (RADIX * step) * (k * offset), &rotation.y, &rotation.x);
         else
             rotation = __ldg((const float2 *)table + k * step + offset);
         v[k] = times(v[k], rotation);
     }
+}
+
+/* Between the middle and inner passes, values move only among R neighbouring threads. Those are in
+ * one warp, so a warp's barrier would do. It turns out to gain nothing. */
+static __device__ __forceinline__ void wait_for_neighbours(Design design)
+{
+    if (design.experiment == WARP_BARRIERS)
+        __syncwarp();
+    else
+        __syncthreads();
 }
 
 static __device__ __forceinline__ void filter_row(float2 *data, FusedTables tables, Design design)
@@ -94,7 +106,7 @@ static __device__ __forceinline__ void filter_row(float2 *data, FusedTables tabl
     butterfly_16(v);
     twiddle(v, design, tables.middle_twiddles, rest, t % rest);
     put(v, design, middle);
-    __syncthreads();
+    wait_for_neighbours(design);
 
     take(v, design, inner);
     butterflies(v, rest);
@@ -105,7 +117,7 @@ static __device__ __forceinline__ void filter_row(float2 *data, FusedTables tabl
     }
     butterflies(v, rest);
     put(v, design, inner);
-    __syncthreads();
+    wait_for_neighbours(design);
 
     take(v, design, middle);
     twiddle(v, design, tables.middle_twiddles, rest, t % rest);
@@ -123,20 +135,21 @@ static __device__ __forceinline__ void filter_row(float2 *data, FusedTables tabl
 
 /* __ldg promises that the tables do not change, and the 1 here that occupancy does not matter. The
  * compiler then keeps the twiddles in registers for the way back, which spares L1. */
-#define FUSED_KERNEL(name, length, padded, computed_twiddles)                                      \
+#define FUSED_KERNEL(name, length, experiment)                                                     \
     static __global__ void __launch_bounds__((length) / RADIX, 1)                                  \
         name(float2 *data, FusedTables tables)                                                     \
     {                                                                                              \
-        filter_row(data, tables, Design{length, padded, computed_twiddles});                       \
+        filter_row(data, tables, Design{length, experiment});                                      \
     }
 
-FUSED_KERNEL(fused_256, 256, true, false)
-FUSED_KERNEL(fused_512, 512, true, false)
-FUSED_KERNEL(fused_1024, 1024, true, false)
-FUSED_KERNEL(fused_2048, 2048, true, false)
-FUSED_KERNEL(fused_4096, 4096, true, false)
-FUSED_KERNEL(fused_unpadded, 2048, false, false)
-FUSED_KERNEL(fused_sincosf, 2048, true, true)
+FUSED_KERNEL(fused_256, 256, AS_IT_IS)
+FUSED_KERNEL(fused_512, 512, AS_IT_IS)
+FUSED_KERNEL(fused_1024, 1024, AS_IT_IS)
+FUSED_KERNEL(fused_2048, 2048, AS_IT_IS)
+FUSED_KERNEL(fused_4096, 4096, AS_IT_IS)
+FUSED_KERNEL(fused_unpadded, 2048, UNPADDED)
+FUSED_KERNEL(fused_sincosf, 2048, COMPUTED_TWIDDLES)
+FUSED_KERNEL(fused_fewer_barriers, 2048, WARP_BARRIERS)
 
 typedef void (*FusedKernel)(float2 *data, FusedTables tables);
 
@@ -164,6 +177,11 @@ static void launch_unpadded(void *problem)
 static void launch_sincosf(void *problem)
 {
     launch_rows((const Filter *)problem, fused_sincosf);
+}
+
+static void launch_fewer_barriers(void *problem)
+{
+    launch_rows((const Filter *)problem, fused_fewer_barriers);
 }
 
 static const char *unless_2048(const void *problem)
