@@ -18,6 +18,10 @@ void __nanosleep(unsigned nanoseconds);
 
 #include "sim/cuda/cuda_runtime.h"
 #include "sim/cuda/ptx.h"
+#ifndef WITH_TOOLKIT
+#include "sim/cuda/cuda_bf16.h"
+#include "sim/cuda/cuda_pipeline.h"
+#endif
 
 #pragma clang force_cuda_host_device end
 
@@ -32,6 +36,7 @@ void __nanosleep(unsigned nanoseconds);
 #define __device__ __attribute__((device))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
+#define __noinline__ __attribute__((noinline))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 
 /* What clang turns <<< >>> into: the first if it finds no toolkit, the second if it does. */

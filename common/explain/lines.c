@@ -9,10 +9,10 @@
 uint64_t access_weight(const AccessCounts *access)
 {
     const Traffic *traffic = &access->traffic;
-    if (access->kind == ACCESS_ATOMIC)
-        return traffic->lanes;
     if (access->space == SPACE_SHARED)
         return traffic->requests + traffic->conflicts;
+    if (access->kind == ACCESS_ATOMIC)
+        return traffic->lanes;
     return access->space == SPACE_GLOBAL ? traffic->sectors : traffic->addresses;
 }
 

@@ -20,7 +20,7 @@ typedef struct {
 
 Lines lines_gather(void);
 
-/* The turns that memory takes to serve it: sectors, passes, or atomics one by one. */
+/* The turns that memory takes to serve it: sectors, passes, or global atomics one by one. */
 uint64_t access_weight(const AccessCounts *access);
 
 bool same_line(const SourceLine *a, const SourceLine *b);

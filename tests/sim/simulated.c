@@ -46,7 +46,7 @@ const char *nvcc_or_skip(void)
     return shell_quote(found.out);
 }
 
-static const char *cell(const char *row, int column)
+const char *cell_of(const char *row, int column)
 {
     for (; column > 0; column--)
         row = strchr(row, ',') + 1;
@@ -60,8 +60,8 @@ double counter_in(const char *csv, const char *program, const char *kernel, cons
     cr_assert(name, "no column %s in:\n%s", column, csv);
     int number = occurrences(heading, ",") - occurrences(name, ",");
     for (const char *row = csv; *row; row = strchr(row, '\n') + 1)
-        if (strcmp(cell(row, 0), program) == 0 && strcmp(cell(row, 3), kernel) == 0)
-            return strtod(cell(row, number), NULL);
+        if (strcmp(cell_of(row, 0), program) == 0 && strcmp(cell_of(row, 3), kernel) == 0)
+            return strtod(cell_of(row, number), NULL);
     cr_assert_fail("no row for %s of %s in:\n%s", kernel, program, csv);
     return 0;
 }

@@ -21,6 +21,9 @@ Outcome in_copy(const char *command);
 /* The nvcc that the programs were built with, as a word of sh. Skips the test if there is none. */
 const char *nvcc_or_skip(void);
 
+/* Cell number `column`, from 0, of the CSV line that starts at `row`. */
+const char *cell_of(const char *row, int column);
+
 /* The number in `column` of the row for `kernel`, in a CSV text whose fourth column is the kernel
  * and whose first is `program`. */
 double counter_in(const char *csv, const char *program, const char *kernel, const char *column);

@@ -40,11 +40,11 @@ SIM_FUNCTION(nv_bfloat16, __float2bfloat16_rz(float x),
 SIM_FUNCTION(nv_bfloat162, __floats2bfloat162_rn(float low, float high), {low, high})
 SIM_FUNCTION(nv_bfloat162, __float22bfloat162_rn(float2 pair), {pair.x, pair.y})
 SIM_FUNCTION(nv_bfloat162, __halves2bfloat162(nv_bfloat16 low, nv_bfloat16 high), {low, high})
-SIM_FUNCTION(float2, __bfloat1622float2(nv_bfloat162 pair), {pair.x, pair.y})
-SIM_FUNCTION(float, __low2float(nv_bfloat162 pair), pair.x)
-SIM_FUNCTION(float, __high2float(nv_bfloat162 pair), pair.y)
-SIM_FUNCTION(nv_bfloat16, __low2bfloat16(nv_bfloat162 pair), pair.x)
-SIM_FUNCTION(nv_bfloat16, __high2bfloat16(nv_bfloat162 pair), pair.y)
+SIM_FUNCTION(float2, __bfloat1622float2(const nv_bfloat162 &pair), {pair.x, pair.y})
+SIM_FUNCTION(float, __low2float(const nv_bfloat162 &pair), pair.x)
+SIM_FUNCTION(float, __high2float(const nv_bfloat162 &pair), pair.y)
+SIM_FUNCTION(nv_bfloat16, __low2bfloat16(const nv_bfloat162 &pair), pair.x)
+SIM_FUNCTION(nv_bfloat16, __high2bfloat16(const nv_bfloat162 &pair), pair.y)
 /* clang-format on */
 
 } // namespace simulated

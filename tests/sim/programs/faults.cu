@@ -2,6 +2,9 @@
  * in a comment. No scenario asks for the error, so it is told as the program exits. */
 #include "scenario.h"
 
+/* Every kernel takes the same argument, and some of the faults are ones that clang-tidy sees too.
+ * NOLINTBEGIN(readability-non-const-parameter,bugprone-*,performance-no-int-to-ptr) */
+
 #define KERNEL_SCENARIO(name, blocks, threads)                                                     \
     __global__ void name##_kernel(int *words);                                                     \
     static void name(void)                                                                         \
@@ -224,6 +227,8 @@ static void swapped_copy(void)
     int host[4];
     cudaMemcpy(host, zeros<int>(4), sizeof host, cudaMemcpyHostToDevice); /* swapped_copy */
 }
+
+/* NOLINTEND(readability-non-const-parameter,bugprone-*,performance-no-int-to-ptr) */
 
 int main(int argc, char **argv)
 {
