@@ -38,7 +38,7 @@ compile() {
         -DSIMULATED -Dmain=sim_main -U_FORTIFY_SOURCE -MMD -MP -MF "$stem.d" -MT "$object" \
         "$source" -o "$stem.pre" &&
         awk -f "$tools/sim-rewrite.awk" "$stem.pre" >"$stem.ii" &&
-        $SIM_CXX -O1 -gdwarf-4 -g1 -fsanitize=thread $instrument -fno-strict-aliasing \
+        $SIM_CXX -O1 -fno-lto -gdwarf-4 -g1 -fsanitize=thread $instrument -fno-strict-aliasing \
             -fno-exceptions -fno-threadsafe-statics -fno-math-errno -ffp-contract=off \
             -c "$stem.ii" -o "$object" &&
         objcopy --redefine-sym memcpy=__tsan_memcpy --redefine-sym memset=__tsan_memset \
