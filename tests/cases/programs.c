@@ -71,8 +71,8 @@ Test(cases, what_the_machine_cannot_do_exits_3_and_records_nothing)
     const char *const requests[][2] = {
         {"coupling --sim --variant best", "needs cuBLAS"},
         {"refine --sim --variant shared --size 8x8x11x1", "shared memory"},
-        {"waves --sim --size 500000x500000", "not enough"},
-        {"filter --sim --size 65536x2147483647", "not enough"},
+        {"waves --sim --size 500000x500000", " memory "},
+        {"filter --sim --size 65536x2147483647", " memory "},
         {"waves --gpu", "waves: "}};
     for (size_t i = 0; i < sizeof requests / sizeof requests[0]; i++) {
         Outcome run = run_command("CUDA_VISIBLE_DEVICES= ./%s --csv \"$T/rows\"", requests[i][0]);
