@@ -33,12 +33,12 @@ set xlabel "useful FLOP for each byte of cube traffic (log scale)\n" . \
 set ylabel "useful TFLOP/s (log scale)"
 set logscale xy
 set xrange [0.03:70]
-set yrange [0.02:200]
+set yrange [(OTHER eq "" ? 0.02 : 0.002):200]
 set format "%g"
 unset mxtics
 unset mytics
 set grid xtics ytics linestyle 100
-set key bottom right reverse Left samplen 2
+set key bottom center reverse Left samplen 2
 
 set arrow from least_traffic, graph 0 to least_traffic, graph 1 nohead dashtype 3 linewidth 2 \
     linecolor rgb GREY

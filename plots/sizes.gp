@@ -1,6 +1,6 @@
 # Time against the size of the cube, from `make bench PARTS=sizes`.
 rows = "step03 step06 yardsticks/cublas step08 step10 yardsticks/read"
-array NAME[6] = ["step 03", "step 06", "cuBLAS and one kernel", "step 08", "step 10", "the floor"]
+array NAME[6] = ["step 03", "step 06", "with cuBLAS", "step 08", "step 10", "the floor"]
 array COLOUR[6] = [PURPLE, ORANGE, GREY, SKY, BLUE, GREEN]
 array POINT[6] = [9, 5, 13, 11, 7, 0]
 
@@ -30,7 +30,7 @@ set xtics ("1,000" 1e3, "10,000" 1e4, "100,000" 1e5, "1 million" 1e6, "10 millio
 set format y "%g"
 unset mytics
 set grid xtics ytics linestyle 100
-set key bottom right reverse Left samplen 3 width -4
+set key outside right center reverse Left samplen 2 spacing 1.4 width -2
 
 plot for [i = 1:6] $sweep index i - 1 with linespoints linewidth 3 pointtype POINT[i] \
         pointsize 0.8 linecolor rgb COLOUR[i] title NAME[i], \

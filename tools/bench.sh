@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: bench.sh PART...
 # Runs the programs and keeps a CSV file for each part: steps, cases, sizes, peers (PyTorch),
-# cpu (step 00 and NumPy) or counters.
+# cpu (step 00 and NumPy), files (step 00 and Spectral Python, from a file) or counters.
 # mk/results.mk builds them first, and names them in $STEPS and $CASES.
 #
 # The files go to plots/data/local-CARD/, or with RECORD=1 to plots/data/CARD/. Nothing is moved
@@ -17,9 +17,9 @@ smaller_sizes='47x22x224 188x88x224 376x175x224 376x700x224' # 1/1000, 1/64, 1/1
 
 for part; do
     case $part in
-    steps | cases | sizes | peers | cpu | counters) ;;
+    steps | cases | sizes | peers | cpu | files | counters) ;;
     *)
-        echo "No part is called '$part'. There are: steps cases sizes peers cpu counters." >&2
+        echo "No part is called '$part'. There are: steps cases sizes peers cpu files counters." >&2
         exit 2
         ;;
     esac
@@ -114,6 +114,11 @@ sizes() {
     measure ./yardsticks --gpu --variant read --size $ten_times --check sample
 }
 
+files() {
+    has_module spectral || return 0
+    measure "$python" "$tools/peers/spectral_angles.py" --commit "$COMMIT"
+}
+
 counters() {
     for program in $STEPS; do
         [ "$program" = step00 ] || measure "./$program" --variant all
@@ -125,8 +130,11 @@ counters() {
 
 keep() {
     [ -e "$work/$part.csv" ] || return 0
-    folder=$card
-    [ "$part" != counters ] || folder=simulator
+    case $part in
+    counters) folder=simulator ;;
+    files) folder=cpu ;;
+    *) folder=$card ;;
+    esac
     [ "${RECORD:-0}" = 1 ] || folder=local-$folder
     mkdir -p "$data/$folder"
     cp "$work/$part.csv" "$data/$folder/$part.new" || { rm -f "$data/$folder/$part.new"; exit 3; }
@@ -135,8 +143,13 @@ keep() {
 }
 
 card=
-[ "$*" = counters ] || find_card
-[ "$card" != cpu ] || set -- cpu counters
+case " $* " in *' steps '* | *' cases '* | *' sizes '* | *' peers '* | *' cpu '*) find_card ;; esac
+if [ "$card" = cpu ]; then
+    case " $* " in
+    *' files '*) set -- cpu files counters ;;
+    *) set -- cpu counters ;;
+    esac
+fi
 
 for part; do
     csv_option=--csv

@@ -11,6 +11,7 @@
 #pragma pop_macro("__CUDA__")
 /* The toolkit declares these for nvcc alone. */
 template <class Kernel> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *, Kernel *);
+template <class Type> cudaError_t cudaMemcpyFromSymbol(void *, const Type &, size_t);
 void __nanosleep(unsigned nanoseconds);
 #define SIM_CUDA_VECTORS_H
 #define SIM_CUDA_RUNTIME_CALLS_H
