@@ -42,7 +42,8 @@ compile() {
             -fno-exceptions -fno-threadsafe-statics -fno-math-errno -ffp-contract=off \
             -c "$stem.ii" -o "$object" &&
         objcopy --redefine-sym memcpy=__tsan_memcpy --redefine-sym memset=__tsan_memset \
-            --redefine-sym memmove=__tsan_memmove "$object"
+            --redefine-sym memmove=__tsan_memmove \
+            --redefine-sym __assert_fail=sim_assert_fail "$object"
 }
 
 # The first thing in the compiler's complaints that looks like CUDA.

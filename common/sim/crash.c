@@ -6,6 +6,8 @@
 #include "sim/fault.h"
 
 #include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <ucontext.h>
 
 static const int SIGNALS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
@@ -37,6 +39,18 @@ static void on_signal(int number, siginfo_t *details, void *context)
         if (number != SIGFPE)
             fault_add_advice("Look for a write outside a local array, or locals of over 512 KB.");
     }
+    thread_abandon();
+}
+
+/* tools/sim-compile.sh points a .cu file's failed assert() here. */
+void sim_assert_fail(const char *condition, const char *file, unsigned line, const char *function)
+{
+    if (!access_is_watched()) {
+        fprintf(stderr, "%s:%u: %s: the assertion %s failed\n", file, line, function, condition);
+        abort();
+    }
+    if (fault_begin("a failed assertion"))
+        fault_add_thread(CALLER, running.thread, running.block, "stops here");
     thread_abandon();
 }
 

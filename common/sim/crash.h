@@ -1,4 +1,5 @@
-/* Turns a signal in a kernel, such as a division by zero or a stack overflow, into a fault. */
+/* Turns what would end the program, such as a division by zero, a stack overflow or a failed
+ * assert() in a kernel, into a fault. */
 #ifndef SIM_CRASH_H
 #define SIM_CRASH_H
 

@@ -28,6 +28,7 @@ static const struct {
     {"half_an_mma", "mma that not all", "only 16 threads"},
     {"null_pointer", "host pointer", "writes 4 bytes"},
     {"trap", "__trap()", "thread 0 of block 0"},
+    {"assertion", "failed assertion", "thread 5 of block 0"},
 #ifdef __x86_64__ /* other processors do not trap */
     {"divide_by_zero", "division by zero", "thread 0 of block 0"},
 #endif

@@ -161,6 +161,11 @@ KERNEL_SCENARIO(trap, 1, 1)
         __trap(); /* trap */
 }
 
+KERNEL_SCENARIO(assertion, 1, 8)
+{
+    assert(words[0] + threadIdx.x < 5); /* assertion */
+}
+
 KERNEL_SCENARIO(divide_by_zero, 1, 1)
 {
     words[1] = 100 / words[0]; /* divide_by_zero */
@@ -264,6 +269,7 @@ int main(int argc, char **argv)
         SCENARIO(over_the_card),
         SCENARIO(long_copy),
         SCENARIO(swapped_copy),
+        SCENARIO(assertion),
     };
     return run_scenarios(argc, argv, scenarios);
 }
