@@ -40,6 +40,7 @@ compile() {
         awk -f "$tools/sim-rewrite.awk" "$stem.pre" >"$stem.ii" &&
         $SIM_CXX -O1 -fno-lto -gdwarf-4 -g1 -fsanitize=thread $instrument -fno-strict-aliasing \
             -fno-exceptions -fno-threadsafe-statics -fno-math-errno -ffp-contract=off \
+            -fno-optimize-sibling-calls \
             -c "$stem.ii" -o "$object" &&
         objcopy --redefine-sym memcpy=__tsan_memcpy --redefine-sym memset=__tsan_memset \
             --redefine-sym memmove=__tsan_memmove \
