@@ -1,7 +1,7 @@
 # Every step and case over its awkward shapes, on the GPU if there is one. It needs no Criterion.
 
 CHECKED := $(filter-out yardsticks,$(PROGRAMS))
-.PHONY: check check-large
+.PHONY: check check-large sanitize
 
 ## check: run every step and case on awkward shapes, on the GPU if there is one
 check: $(addprefix check-,$(CHECKED))
@@ -18,3 +18,17 @@ check-large: $(filter-out step11,$(STEPS))
 	        $$(test $$step = step00 || echo --gpu)) || { echo "$$report"; exit 1; }; \
 	    echo "$$report" | sed -n "s/^verdict */$$step: /p"; \
 	done
+
+## sanitize: run the small awkward shapes under compute-sanitizer's memcheck and racecheck
+sanitize: $(addprefix sanitize-,$(filter-out step00,$(CHECKED)))
+
+sanitize-%: %
+	@for tool in memcheck racecheck; do \
+	    report=$$(compute-sanitizer --tool $$tool --error-exitcode 1 ./$< --gpu --awkward --once) || \
+	        { echo "$$report"; exit 1; }; \
+	    echo "$$report" | sed -n "s/^=* *\(.*SUMMARY\)/$<: \1/p"; \
+	done
+
+# The tests of the checker itself run a step whose results are spoiled on purpose.
+$(eval $(call program,$(BUILD)/tests/harness/spoiled,tests/harness,,$(BUILD)/tests/harness/spoiled.sim.o))
+test: $(BUILD)/tests/harness/spoiled

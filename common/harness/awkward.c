@@ -8,19 +8,31 @@
 /* The steps' tiles are 4, 32, 128, 256 and 512 pixels, 8 and 128 rows, 16 and 32 bands, and 8, 16,
  * 32 and 64 spectra. Each is here with one less and one more. */
 static const SceneShape small_shapes[] = {
-    {1, 1, 1, 1, SCENE_LANDSCAPE},     {13, 11, 19, 5, SCENE_LANDSCAPE},
-    {3, 1, 15, 7, SCENE_LANDSCAPE},    {4, 1, 16, 8, SCENE_LANDSCAPE},
-    {5, 1, 17, 9, SCENE_LANDSCAPE},    {31, 7, 5, 15, SCENE_LANDSCAPE},
-    {32, 8, 3, 16, SCENE_LANDSCAPE},   {33, 9, 2, 17, SCENE_LANDSCAPE},
-    {31, 1, 31, 63, SCENE_LANDSCAPE},  {32, 1, 32, 64, SCENE_LANDSCAPE},
-    {33, 1, 33, 65, SCENE_LANDSCAPE},  {1, 127, 7, 31, SCENE_LANDSCAPE},
-    {1, 128, 7, 32, SCENE_LANDSCAPE},  {1, 129, 7, 33, SCENE_LANDSCAPE},
-    {255, 1, 4, 3, SCENE_LANDSCAPE},   {257, 1, 4, 3, SCENE_LANDSCAPE},
-    {511, 1, 3, 2, SCENE_LANDSCAPE},   {512, 1, 3, 2, SCENE_LANDSCAPE},
-    {513, 1, 3, 2, SCENE_LANDSCAPE},   {37, 5, 1, 6, SCENE_LANDSCAPE}, /* one band */
+    {1, 1, 1, 1, SCENE_LANDSCAPE},
+    {13, 11, 19, 5, SCENE_LANDSCAPE},
+    {3, 1, 15, 7, SCENE_LANDSCAPE},
+    {4, 1, 16, 8, SCENE_LANDSCAPE},
+    {5, 1, 17, 9, SCENE_LANDSCAPE},
+    {31, 7, 5, 15, SCENE_LANDSCAPE},
+    {32, 8, 3, 16, SCENE_LANDSCAPE},
+    {33, 9, 2, 17, SCENE_LANDSCAPE},
+    {31, 1, 31, 63, SCENE_LANDSCAPE},
+    {32, 1, 32, 64, SCENE_LANDSCAPE},
+    {33, 1, 33, 65, SCENE_LANDSCAPE},
+    {1, 127, 7, 31, SCENE_LANDSCAPE},
+    {1, 128, 7, 32, SCENE_LANDSCAPE},
+    {1, 129, 7, 33, SCENE_LANDSCAPE},
+    {255, 1, 4, 3, SCENE_LANDSCAPE},
+    {257, 1, 4, 3, SCENE_LANDSCAPE},
+    {511, 1, 3, 2, SCENE_LANDSCAPE},
+    {512, 1, 3, 2, SCENE_LANDSCAPE},
+    {513, 1, 3, 2, SCENE_LANDSCAPE},
+    {37, 5, 1, 6, SCENE_LANDSCAPE},   /* one band */
     {53, 43, 18, 1, SCENE_LANDSCAPE}, /* one spectrum, and more tiles than a simulated grid */
-    {11, 7, 17, 253, SCENE_LANDSCAPE}, {19, 7, 13, 131, SCENE_DUPLICATES},
-    {17, 9, 11, 4, SCENE_ALL_VOID},    {3, 1, 401, 3, SCENE_LANDSCAPE},
+    {11, 7, 17, 253, SCENE_LANDSCAPE},
+    {19, 7, 13, 131, SCENE_DUPLICATES},
+    {17, 9, 11, 4, SCENE_ALL_VOID},
+    {3, 1, 641, 3, SCENE_LANDSCAPE}, /* padded, this library overflows shared memory */
 };
 
 /* Too much for the simulator. */
