@@ -1,6 +1,6 @@
 /* Step 00's experiment. */
 #define HAS_VARIANTS
-#include "step.c"
+#include "step.c" /* NOLINT(bugprone-suspicious-include): it is compiled in step.c's place */
 
 /* plain: the problem as it is stated, on one core, a pixel and a spectrum at a time. */
 static void launch_plain(const Job *job)

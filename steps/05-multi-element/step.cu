@@ -23,6 +23,7 @@ __global__ void normalise(const float *cube, float *unit, uint8_t *labels, Shape
         for (int i = 0; i < PIXELS; i++)
             energy[i] += fmaxf(values[i], 0) * values[i];
     }
+#pragma unroll 1 /* unrolled, nvcc breaks the 16-byte store into four: `make sass05` shows it */
     for (int band = 0; band < shape.bands; band++) {
         load4(values, &cube[band * shape.plane + pixel]);
         for (int i = 0; i < PIXELS; i++)

@@ -43,11 +43,11 @@ __global__ void __launch_bounds__(ROWS *THREADS, 1)
     classify_wgmma(const float *cube, const uint4 *library, int copied, uint8_t *labels,
                    float *scores, Tally *tally, Shape shape)
 {
-    extern __shared__ __align__(128) Ring rings[];
+    extern __shared__ __align__(128) Ring wgmma_rings[];
     __shared__ Tally block_tally;
-    uint4 *shared_library = (uint4 *)&rings[ROWS];
-    Cursor next =
-        start_block(rings[threadIdx.y], shared_library, copied, &block_tally, cube, library, shape);
+    uint4 *shared_library = (uint4 *)&wgmma_rings[ROWS];
+    Cursor next = start_block(wgmma_rings[threadIdx.y], shared_library, copied, &block_tally, cube,
+                              library, shape);
     wgmma_publish();
     __syncthreads();
 
@@ -60,7 +60,7 @@ __global__ void __launch_bounds__(ROWS *THREADS, 1)
             float energy[PIXELS] = {0};
             for (int band = 0; band < shape.padded_bands; band += SLAB) {
                 float values[4][PIXELS];
-                take_slab(values, rings[threadIdx.y], &next, cube, shape);
+                take_slab(values, wgmma_rings[threadIdx.y], &next, cube, shape);
                 multiply_slab_wgmma(sums, energy, values, weights++);
             }
             pick_winners(&match, sums, energy, first);
@@ -93,12 +93,12 @@ static void launch_wgmma(const Job *job)
     Shape shape = job->shape;
     dim3 block(THREADS, ROWS);
     dim3 grid(smaller(shape.plane / TILE_PIXELS, job->multiprocessors));
-    int copied = library_bytes(shape) / sizeof(uint4);
-    int shared = ROWS * sizeof(Ring) + library_bytes(shape);
+    size_t copied = library_bytes(shape) / sizeof(uint4);
+    size_t shared = ROWS * sizeof(Ring) + library_bytes(shape);
 
-    CUDA_CHECK(
-        cudaFuncSetAttribute(classify_wgmma, cudaFuncAttributeMaxDynamicSharedMemorySize, shared));
+    CUDA_CHECK(cudaFuncSetAttribute(classify_wgmma, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                    (int)shared));
     clear_tally<<<1, LABELS>>>(job->tally);
-    classify_wgmma<<<grid, block, shared>>>(job->cube, (const uint4 *)job->scratch, copied,
+    classify_wgmma<<<grid, block, shared>>>(job->cube, (const uint4 *)job->scratch, (int)copied,
                                             job->labels, job->scores, job->tally, shape);
 }
