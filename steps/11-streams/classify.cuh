@@ -41,10 +41,9 @@ typedef struct {
 /* Of equal sums the earlier spectrum wins, whichever thread found it. */
 __device__ void consider(Match *match, float sum, int k)
 {
-    if (sum > match->best || (sum == match->best && k < match->winner)) {
-        match->best = sum;
-        match->winner = k;
-    }
+    bool wins = k < match->winner ? sum >= match->best : sum > match->best;
+    match->winner = wins ? k : match->winner;
+    match->best = fmaxf(match->best, sum);
 }
 
 __device__ void finish_pixel(Match match, size_t pixel, uint8_t *labels, float *scores,
@@ -103,14 +102,15 @@ __device__ void multiply_slab(float sums[PIXELS][SUMS], const Slab *slab, int wa
 #pragma unroll
     for (int band = 0; band < SLAB; band++) {
         float values[PIXELS];
-        float weights[SUMS];
         load4(values, &slab->cube[band][column]);
-        for (int k = 0; k < SUMS; k += 4) /* all lanes read the same address: a broadcast */
-            load4(&weights[k], &slab->library[band][warp * SUMS + k]);
 #pragma unroll
-        for (int k = 0; k < SUMS; k++)
-            for (int i = 0; i < PIXELS; i++)
-                sums[i][k] += values[i] * weights[k];
+        for (int k = 0; k < SUMS; k += 4) {
+            float weights[4]; /* all lanes read the same address: a broadcast */
+            load4(weights, &slab->library[band][warp * SUMS + k]);
+            for (int j = 0; j < 4; j++)
+                for (int i = 0; i < PIXELS; i++)
+                    sums[i][k + j] += values[i] * weights[j];
+        }
     }
 }
 
@@ -131,10 +131,13 @@ __global__ void __launch_bounds__(THREADS, 4)
     for (int first = 0; first < shape.padded_classes; first += TILE_CLASSES) {
         float sums[PIXELS][SUMS] = {{0}};
         float energy[PIXELS] = {0};
+        const float *pixels = &cube[tile];
+        const float *spectra = &library[first];
         for (int band = 0; band < shape.padded_bands; band += SLAB) {
-            load_slab(&slab, energy, &cube[band * shape.plane + tile],
-                      &library[band * shape.padded_classes + first], shape);
+            load_slab(&slab, energy, pixels, spectra, shape);
             multiply_slab(sums, &slab, warp, column);
+            pixels += SLAB * shape.plane;
+            spectra += SLAB * shape.padded_classes;
         }
 
         /* Each warp posts its best for every pixel, and the pixel's thread compares the four. */
