@@ -96,9 +96,7 @@ static void print_heaviest_lines(const Lines *lines, const KernelCounts *kernel)
     size_t count = 0;
     for (size_t i = 0; i < lines->count && count < COUNT_OF(shown); i++) {
         const LineCounts *line = &lines->items[i];
-        bool wanted = line->kernel == kernel;
-        for (size_t s = 0; s < count; s++)
-            wanted = wanted && !same_line(shown[s], &line->source);
+        bool wanted = line->kernel == kernel && !is_among(&line->source, shown, count);
         /* A kernel's heaviest line is always shown; others only if they weigh something. */
         if (!wanted || (count > 0 && line->access.kind != ACCESS_ATOMIC &&
                         share(access_weight(&line->access), lines->weight) < 0.001))

@@ -21,6 +21,14 @@ bool same_line(const SourceLine *a, const SourceLine *b)
     return a->path == b->path && a->number == b->number;
 }
 
+bool is_among(const SourceLine *line, const SourceLine *const *others, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (same_line(line, others[i]))
+            return true;
+    return false;
+}
+
 void print_place(const SourceLine *source)
 {
     const char *slash = source->path ? strrchr(source->path, '/') : NULL;

@@ -24,6 +24,7 @@ Lines lines_gather(void);
 uint64_t access_weight(const AccessCounts *access);
 
 bool same_line(const SourceLine *a, const SourceLine *b);
+bool is_among(const SourceLine *line, const SourceLine *const *others, size_t count);
 
 /* "step.cu:46", with no line end. */
 void print_place(const SourceLine *source);

@@ -83,6 +83,19 @@ static bool report_pattern(const LineCounts *line)
     return true;
 }
 
+/* A line is named once, for its heaviest waste, however many buffers it touches. */
+static int report_patterns(const Lines *lines)
+{
+    const SourceLine *named[MOST_LINES];
+    int found = 0;
+    for (size_t i = 0; i < lines->count && found < MOST_LINES; i++) {
+        const LineCounts *line = &lines->items[i];
+        if (matters(lines, line) && !is_among(&line->source, named, found) && report_pattern(line))
+            named[found++] = &line->source;
+    }
+    return found;
+}
+
 /* Global atomics are few beside loads, but the whole card queues for them, so they always matter.
  */
 static int report_collisions(const Lines *lines)
@@ -183,9 +196,7 @@ static int report_launches(void)
 
 void waste_report(const Lines *lines)
 {
-    int found = 0;
-    for (size_t i = 0; i < lines->count && found < MOST_LINES; i++)
-        found += matters(lines, &lines->items[i]) && report_pattern(&lines->items[i]);
+    int found = report_patterns(lines);
     found += report_rereading(lines);
     found += report_collisions(lines);
     found += report_launches();

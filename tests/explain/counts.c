@@ -69,6 +69,7 @@ Test(counts, the_picture_shows_sectors_or_banks)
 Test(counts, waste_is_pointed_out_only_where_there_is_some)
 {
     EXPECT_CONTAINS(explained("scattered"), "only 12% of the bytes moved are wanted");
+    cr_expect_eq(occurrences(explained("both_scattered"), "bytes moved are wanted"), 1);
     EXPECT_CONTAINS(explained("broadcast"), "the whole warp just 4 bytes");
     EXPECT_CONTAINS(explained("column"), "add 31.0 passes");
     EXPECT_CONTAINS(explained("colliding"), "88% of the atomics");

@@ -1,4 +1,4 @@
-/* Every planted bug is caught at its line. */
+/* Every planted bug is caught at its line, and the answer that the hunt gives mends it. */
 #include "base/numbers.h"
 #include "sim/simulated.h"
 
@@ -48,11 +48,32 @@ Test(bug_hunt, each_program_is_tested_and_has_an_answer)
     cr_expect_eq(occurrences(page, "<details>"), (int)COUNT_OF(BUGS));
 }
 
-Test(bug_hunt, a_mended_program_passes)
+/* The README's answers, for sed. */
+static const char *const ANSWERS[COUNT_OF(BUGS)] = {
+    "s/<= pixels/< pixels/",
+    "s/\\(counts.*\\) += 1/atomicAdd(\\&\\1, 1)/",
+    "/__syncthreads/d; s/if (pixel < PIXELS)/__syncthreads(); &/",
+    "s/to\\[y/__syncthreads(); &/",
+    "/sum +=/s/$/ __syncthreads();/",
+    "s/753/756/",
+    "s/const float \\*gains;/float gains[BANDS];/; s/, gains}/, {gains[0]}}/",
+    "s/atomicAdd(&local/local[threadIdx.x] = 0; __syncthreads(); &/",
+    "/if (pixel >=/,+1d; s/sum = scores\\[pixel\\]/sum = pixel < PIXELS ? scores[pixel] : 0/",
+    "/^            copy_async_commit/d; s/copy_async_wait/copy_async_commit(); &/",
+    "s/SIDE = 64/SIDE = 32/",
+    "s/sum_spectra<<</cudaFuncSetAttribute(sum_spectra, "
+    "cudaFuncAttributeMaxDynamicSharedMemorySize, bytes); &/",
+    "s/^        }/& __syncwarp();/",
+    "/if (bits >/d",
+};
+
+Test(bug_hunt, each_answer_mends_its_program, .init = copy_checkout)
 {
-    copy_checkout();
     assert_status(run_command("mkdir \"$T/copy/tests\"; cp -R tests/broken \"$T/copy/tests\""), 0);
-    Outcome run = in_copy("sed -i 's/<= pixels/< pixels/' tests/broken/01-scale.cu && make bug01");
-    assert_status(run, 0);
-    EXPECT_CONTAINS(run.out, "No fault");
+    for (size_t i = 0; i < COUNT_OF(BUGS); i++) {
+        Outcome run = in_copy(text_of("sed -i %s tests/broken/%s.cu && make -s WERROR= bug%.2s",
+                                      shell_quote(ANSWERS[i]), BUGS[i].name, BUGS[i].name));
+        assert_status(run, 0);
+        EXPECT_CONTAINS(run.out, "No fault");
+    }
 }

@@ -40,6 +40,11 @@ PATTERN(scattered)
     out[threadIdx.x] = in[threadIdx.x * 100];
 }
 
+PATTERN(both_scattered)
+{
+    out[threadIdx.x * 100] = in[threadIdx.x * 100];
+}
+
 PATTERN(broadcast)
 {
     out[threadIdx.x] = in[7];
@@ -127,13 +132,11 @@ PATTERN(copied_and_multiplied)
 int main(int argc, char **argv)
 {
     const Scenario scenarios[] = {
-        SCENARIO(neighbours),      SCENARIO(shifted),
-        SCENARIO(reversed),        SCENARIO(scattered),
-        SCENARIO(broadcast),       SCENARIO(fours),
-        SCENARIO(long_loop),       SCENARIO(ragged_loop),
-        SCENARIO(taking_turns),    SCENARIO(rejoining),
-        SCENARIO(column),          SCENARIO(colliding),
-        SCENARIO(spread_constant), SCENARIO(copied_and_multiplied),
+        SCENARIO(neighbours),   SCENARIO(shifted),         SCENARIO(reversed),
+        SCENARIO(scattered),    SCENARIO(both_scattered),  SCENARIO(broadcast),
+        SCENARIO(fours),        SCENARIO(long_loop),       SCENARIO(ragged_loop),
+        SCENARIO(taking_turns), SCENARIO(rejoining),       SCENARIO(column),
+        SCENARIO(colliding),    SCENARIO(spread_constant), SCENARIO(copied_and_multiplied),
     };
     TRY((Status)run_scenarios(argc, argv, scenarios));
     finish();
