@@ -7,7 +7,7 @@ unset MAKEFLAGS MFLAGS MAKELEVEL BUILD
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cp -R Makefile common mk steps tools exercises "$work" 2>/dev/null || true
+cp -R Makefile common mk steps tools "$work"
 cd "$work"
 status=0
 
