@@ -52,12 +52,6 @@ static const char *simulate(const char *program)
     return read_file(temp_path(program), NULL);
 }
 
-static bool is_split_by_nvcc(Row row, const char *column)
-{
-    return !strcmp(row.program, "step05") && !strcmp(row.kernel, "normalise") &&
-           contains(column, "store");
-}
-
 Test(nsight, global_requests_and_sectors_agree_for_every_kernel_of_steps_01_to_09)
 {
     const char *columns[] = {"load_requests", "load_sectors", "store_requests", "store_sectors"};
@@ -69,8 +63,7 @@ Test(nsight, global_requests_and_sectors_agree_for_every_kernel_of_steps_01_to_0
                 continue;
             compared++;
             for (size_t i = 0; i < COUNT_OF(columns); i++)
-                if (!is_split_by_nvcc(row, columns[i]))
-                    expect_close(row, columns[i], counter_in(csv, program, row.kernel, columns[i]));
+                expect_close(row, columns[i], counter_in(csv, program, row.kernel, columns[i]));
         }
         cr_expect_eq(compared, occurrences(csv, "\n") - 1, "%s has other kernels now", program);
     }

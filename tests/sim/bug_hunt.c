@@ -61,8 +61,8 @@ static const char *const ANSWERS[COUNT_OF(BUGS)] = {
     "/if (pixel >=/,+1d; s/sum = scores\\[pixel\\]/sum = pixel < PIXELS ? scores[pixel] : 0/",
     "/^            copy_async_commit/d; s/copy_async_wait/copy_async_commit(); &/",
     "s/SIDE = 64/SIDE = 32/",
-    "s/sum_spectra<<</cudaFuncSetAttribute(sum_spectra, "
-    "cudaFuncAttributeMaxDynamicSharedMemorySize, bytes); &/",
+    ("s/sum_spectra<<</cudaFuncSetAttribute(sum_spectra, "
+     "cudaFuncAttributeMaxDynamicSharedMemorySize, bytes); &/"),
     "s/^        }/& __syncwarp();/",
     "/if (bits >/d",
 };
