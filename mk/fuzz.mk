@@ -2,7 +2,9 @@
 
 READER_SOURCES := $(wildcard common/files/*.c) common/base/cpu.c common/base/error.c \
     common/problem/cube.c common/problem/spectra.c common/problem/tally.c
-SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+# clang cannot vectorise a sanitized loop, and would say so.
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all \
+    -Wno-pass-failed
 
 # The suites that call the readers directly are built a second time. tests/files/sanitized.c runs
 # them.
