@@ -81,7 +81,11 @@ def check_same(spectral, folder, library):
     return len(pixels)
 
 
-def time_ms(work):
+def time_ms(folder, work):
+    """Reads the scene first, since a system may drop from its cache what has lain idle."""
+    with open(f"{folder}/scene.img", "rb") as scene:
+        while scene.read(1 << 20):
+            pass
     started = time.perf_counter()
     work()
     return (time.perf_counter() - started) * 1000
@@ -108,9 +112,9 @@ def main():
         os.sync()  # or writing the scene back would slow whoever runs first
         for _ in range(RUNS):  # in turn, so that a busy spell slows all alike
             for name, way in ways.items():
-                times["ours"].append(time_ms(lambda: run_step(options.program, folder)))
+                times["ours"].append(time_ms(folder, lambda: run_step(options.program, folder)))
                 times[name].append(time_ms(
-                    lambda: way(spectral, folder, library).tofile(f"{folder}/theirs")))
+                    folder, lambda: way(spectral, folder, library).tofile(f"{folder}/theirs")))
                 near_ties = check_same(spectral, folder, library)
 
     device = f"CPU ({peer.cpu_threads()} threads)"
