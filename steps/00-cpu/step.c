@@ -12,11 +12,15 @@ FOR_EVERY_SIMD_WIDTH
 static void classify_tile(const float *cube, const float *library, uint8_t *labels, float *scores,
                           Shape shape)
 {
+    /* In the cube each band lies on another page. This copy, read once for each six spectra, is
+     * one run of memory. */
+    _Alignas(64) float tile[MAX_BANDS][PIXELS];
     float energy[PIXELS] = {0};
     for (int band = 0; band < shape.bands; band++)
 #pragma omp simd
         for (int i = 0; i < PIXELS; i++) {
             float value = cube[band * shape.plane + i];
+            tile[band][i] = value;
             energy[i] += (value + fabsf(value)) / 2 * value; /* only positive values count */
         }
 
@@ -27,7 +31,7 @@ static void classify_tile(const float *cube, const float *library, uint8_t *labe
     for (int first = 0; first < shape.padded_classes; first += SUMS) {
         float sums[SUMS][PIXELS] = {{0}};
         for (int band = 0; band < shape.bands; band++) {
-            const float *values = &cube[band * shape.plane];
+            const float *values = tile[band];
             const float *weights = &library[band * shape.padded_classes + first];
 #pragma GCC unroll 6
             for (int k = 0; k < SUMS; k++)
