@@ -50,6 +50,6 @@ step_objects = $(if $(wildcard $1/step.c),$(BUILD)/$1/variants.o,$(call both_bui
 # Step 00 has one build, in C. Strict C11 would keep multiplies and adds apart.
 $(BUILD)/steps/00-cpu/variants.o: private C_FLAGS += -Dmain=sim_main -O3 -ffp-contract=fast
 
-$(foreach n,$(STEP_NUMBERS),$(eval $(call program,step$n,$(call step_folder,$n),$(call after,step$n,$(STEPS)),$(call step_objects,$(call step_folder,$n)))))
+$(foreach n,$(STEP_NUMBERS),$(eval $(call program,step$n,$(call step_folder,$n),$(call after,step$n,$(STEPS) waves),$(call step_objects,$(call step_folder,$n)))))
 
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -22,6 +22,8 @@ Status gpu_profile(Work work, void *context, Profile *profile, Error *error);
 void gpu_read_span(void *span);
 void gpu_copy_span(void *span);
 void gpu_evict_with_span(void *span);
+/* Keeps the card busy for a moment, so that the host can queue what is to be timed. */
+void gpu_pause(void);
 /* Fills in code_capability and has_wgmma. Fails if the program holds no code that this card can
  * run. */
 cudaError_t gpu_describe_code(DeviceInfo *info);

@@ -28,6 +28,16 @@ static __global__ void copy_kernel(uint4 *to, const uint4 *from, size_t count)
         to[at] = from[at];
 }
 
+static __global__ void pause_kernel(void)
+{
+    __nanosleep(500000);
+}
+
+void gpu_pause(void)
+{
+    pause_kernel<<<1, 1>>>();
+}
+
 static void read_span(const Span *span, bool keep_in_l2)
 {
     size_t count = span->bytes / sizeof(uint4);

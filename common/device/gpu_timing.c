@@ -105,6 +105,7 @@ static bool list_launches(cudaGraph_t graph, Launches *list)
 
 static Status replay(const Launches *list, Stopwatch *watch, double *ms, Error *error)
 {
+    gpu_pause();
     for (int i = 0; i < list->count; i++) {
         const struct cudaKernelNodeParams *launch = &list->launches[i];
         TRY(mark(watch, error));

@@ -116,7 +116,8 @@ void explain_in_full(void)
         report_line("explain", "no kernel was launched, so there is nothing to count");
         return;
     }
-    printf("\nA request is one load or store by one warp. It moves whole sectors of 32 bytes.\n");
+    printf("\nA request is one load or store by one warp. It moves whole sectors of 32 bytes.\n"
+           "Lanes that read one address each ask for its bytes, but it is moved only once.\n");
     Lines lines = lines_gather();
     for (size_t k = 0; k < count; k++) {
         print_totals(&kernels[k]);

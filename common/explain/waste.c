@@ -201,7 +201,7 @@ void waste_report(const Lines *lines)
     found += report_collisions(lines);
     found += report_launches();
     if (found == 0)
-        printf("  None that these counts can show.\n");
+        printf("  None that is a large share of what a kernel does.\n");
 }
 
 const LineCounts *waste_worst_pattern(const Lines *lines)

@@ -192,7 +192,6 @@ static Status run_task(const Method *method, Task *task, int first, int last, Er
     }
     if (wrong > 0)
         return FAIL(error, STATUS_WRONG, "%d of %d variants failed", wrong, last - first + 1);
-    report_ending();
     return STATUS_OK;
 }
 
@@ -230,6 +229,19 @@ static Status open_device(const Method *method, Run *run, Error *error)
     return STATUS_OK;
 }
 
+/* Every tile size divides the default scene, so a solution must pass the awkward shapes too. */
+static Status finish_exercise(const Method *method, Task *task, Error *error)
+{
+    const Options *options = &task->run.options;
+    if (exercise_number() == 0 || options->size || options->explain || options->once ||
+        task->options.cube)
+        return STATUS_OK;
+    method_close(method, task);
+    task->options = (TaskOptions){.threshold = task->options.threshold};
+    printf("\nNow on shapes that no tile divides.\n");
+    return check_awkward_shapes(method, task, 0, 0, error);
+}
+
 static Status run_method(int argc, char **argv, const Method *method, Task *task, Error *error)
 {
     TRY(task_parse(task, argc, argv, error));
@@ -245,7 +257,10 @@ static Status run_method(int argc, char **argv, const Method *method, Task *task
     TRY(open_device(method, &task->run, error));
     if (task->run.options.awkward)
         return check_awkward_shapes(method, task, first, last, error);
-    return run_task(method, task, first, last, error);
+    TRY(run_task(method, task, first, last, error));
+    TRY(finish_exercise(method, task, error));
+    report_ending();
+    return STATUS_OK;
 }
 
 int method_main(int argc, char **argv, const Method *method)

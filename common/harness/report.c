@@ -2,13 +2,18 @@
 
 #include "explain/explain.h"
 
+#include <string.h>
+
 void report_scene(const Task *task)
 {
     const Cube *cube = &task->input.cube;
-    double megabytes = (double)cube_pixels(cube) * cube->bands * sizeof(float) / 1e6;
-    report_line("scene", "%s: %u x %u pixels, %d bands (%.*f MB as float32), %d spectra",
+    double bytes = (double)cube_pixels(cube) * cube->bands * sizeof(float);
+    double amount = bytes < 1e6 ? bytes / 1e3 : bytes / 1e6;
+    int classes = task->library.classes;
+    report_line("scene", "%s: %u x %u pixels, %d band%s (%.*f %s as float32), %d %s",
                 task->options.cube ? task->options.cube : "built in", cube->width, cube->height,
-                cube->bands, megabytes < 10, megabytes, task->library.classes);
+                cube->bands, cube->bands == 1 ? "" : "s", amount < 10, amount,
+                bytes < 1e6 ? "kB" : "MB", classes, classes == 1 ? "spectrum" : "spectra");
 }
 
 void report_right(const Task *task, const Verdict *verdict)
@@ -31,7 +36,8 @@ void report_right(const Task *task, const Verdict *verdict)
 
 void report_wrong(const Task *task, const Verdict *verdict, const Error *error)
 {
-    report_line("verdict", "FAIL: %s", error->message);
+    /* The whole of a fault's account goes to stderr. */
+    report_line("verdict", "FAIL: %.*s", (int)strcspn(error->message, "\n"), error->message);
     diagnose(stdout, verdict, &task->result);
 }
 

@@ -89,5 +89,11 @@ Status task_deliver(Task *task, Error *error)
         classes_print(&task->input.spectra, &task->result,
                       task->options.cube ? FILE_CLASS_ROWS : CLASS_ROWS);
     }
-    return outputs_write(&task->options.paths, &task->input, &task->result, error);
+    const OutputPaths *paths = &task->options.paths;
+    TRY(outputs_write(paths, &task->input, &task->result, error));
+    const char *written[] = {paths->labels, paths->scores, paths->map};
+    for (size_t i = 0; i < COUNT_OF(written); i++)
+        if (written[i])
+            report_line("wrote", "%s", written[i]);
+    return STATUS_OK;
 }

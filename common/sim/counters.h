@@ -34,7 +34,8 @@ typedef struct {
     AccessKind kind;
     unsigned width; /* bytes for each lane */
     Traffic traffic;
-    Request sample; /* the first of those with the most lanes */
+    Request sample;       /* for the picture */
+    uint64_t sample_rank; /* by which it was chosen */
 } AccessCounts;
 
 /* All the launches of one kernel. */

@@ -101,23 +101,37 @@ static bool count_rising_requests(const Site *site, unsigned visits, Traffic *tr
     return true;
 }
 
+/* The picture is of the dearest request, and among equals of the fullest warp's. */
+static void offer_sample(Site *site, unsigned visit, uint64_t cost, unsigned lanes)
+{
+    uint64_t rank = cost * (SIM_LANES + 1) + lanes;
+    if (rank > site->counts.sample_rank) {
+        site->counts.sample = request_of(site, visit);
+        site->counts.sample_rank = rank;
+    }
+}
+
 void site_count_requests(Site *site)
 {
     AccessCounts *counts = &site->counts;
     Traffic traffic = {0};
-    int lanes = 0;
+    unsigned lanes = 0;
     for (unsigned lane = 0; lane < SIM_LANES; lane++) {
         lanes += site->visits[lane] > 0;
         traffic.lanes += site->visits[lane];
         if (site->visits[lane] > traffic.requests)
             traffic.requests = site->visits[lane];
     }
-    if (lanes > __builtin_popcount(counts->sample.lanes))
-        counts->sample = request_of(site, 0);
 
-    if (counts->space == SPACE_SHARED || !count_rising_requests(site, traffic.requests, &traffic))
-        for (unsigned visit = 0; visit < traffic.requests; visit++)
+    if (counts->space != SPACE_SHARED && count_rising_requests(site, traffic.requests, &traffic)) {
+        offer_sample(site, 0, traffic.sectors / traffic.requests, lanes);
+    } else {
+        for (unsigned visit = 0; visit < traffic.requests; visit++) {
+            uint64_t before = traffic.sectors + traffic.conflicts;
             count_request(site, visit, &traffic);
+            offer_sample(site, visit, traffic.sectors + traffic.conflicts - before, lanes);
+        }
+    }
     traffic.bytes = traffic.lanes * counts->width;
     traffic.useful_bytes = traffic.addresses * counts->width;
     traffic_add(&counts->traffic, &traffic);

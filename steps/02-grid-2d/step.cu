@@ -1,7 +1,7 @@
 /* Step 02: a thread for each pixel, in a 2D grid.
  *
- * A GPU hides the wait for memory by running other threads meanwhile. With a million threads in
- * place of 1,400, every multiprocessor has work, and plenty of it to switch between.
+ * A block runs on one multiprocessor, and step 01's 11 blocks leave most of them idle. With a
+ * million threads in place of 1,400, every multiprocessor has work.
  *
  * A grid is at most 65,535 blocks high, so each kernel keeps a loop over y. It goes round once,
  * unless the image is taller than the grid. */

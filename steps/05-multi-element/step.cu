@@ -1,8 +1,8 @@
 /* Step 05: four pixels a thread, in 16-byte loads.
  *
- * Step 04 issues a load for every multiply-add, and a multiprocessor can do four multiply-adds in
- * the time that it issues one load. Here a load brings four floats, and each library value serves
- * four pixels: 5 loads feed 64 multiply-adds.
+ * Step 04 issues a load for every multiply-add, and a multiprocessor can issue four
+ * multiply-adds in the time of one load. Here a load brings four floats, and each library value
+ * serves four pixels: 5 loads feed 64 multiply-adds.
  *
  * A 16-byte load must start at a multiple of 16, which a row of 753 pixels does not. So the grid
  * is flat: it treats a band plane as one long row. */

@@ -52,9 +52,10 @@ __global__ void classify(const float *cube, const float *library, uint8_t *label
     float energy[PIXELS] = {0};
     for (int first = 0; first < shape.padded_classes; first += SUMS) {
         float sums[PIXELS][SUMS] = {{0}};
-        for (int i = 0; i < PIXELS; i++)
+        for (int i = 0; i < PIXELS; i++) {
             energy[i] = 0; /* every pass sums it afresh */
-                           /* Unrolling lets the loads of several bands be on their way at once. */
+        }
+        /* Unrolling lets the loads of several bands be on their way at once. */
 #pragma unroll 8
         for (int band = 0; band < shape.bands; band++) {
             float values[PIXELS];

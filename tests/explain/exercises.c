@@ -76,6 +76,16 @@ Test(exercises, a_wrong_result_or_a_tiny_scene_gets_no_verdict_on_its_budget)
     EXPECT_CONTAINS(attempt(4, "--size 3x3x3").out, "budget    not judged");
 }
 
+Test(exercises, a_solution_that_is_right_only_for_whole_tiles_fails)
+{
+    Outcome run = in_copy("sed '/pixel_multiple/d' steps/05*/step.cu >exercise05.cu && "
+                          "make -s exercise05 && ./exercise05");
+    assert_status(run, 1);
+    EXPECT_CONTAINS(run.out, "met: ");
+    EXPECT_CONTAINS(run.out, "1 x 1 pixels, 1 band ");
+    EXPECT_LACKS(run.out, "make exercise06");
+}
+
 Test(exercises, the_learners_file_is_never_overwritten_or_cleaned_away)
 {
     const char *path = write_text(temp_path("copy/exercise05.cu"), "my work\n");

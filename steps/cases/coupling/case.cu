@@ -52,7 +52,7 @@ static const StudyVariant variants[] = {
      .about = "trimmed strips, each a product by a plain kernel",
      .task = coupling_whole,
      .launch = launch_factored,
-     .prepare = prepare_lanes,
+     .prepare = prepare_queues,
      .setting = TRIMMED_STRIPS},
     {.name = "dgemms",
      .about = "whole strips: a DGEMM for each m",
@@ -88,7 +88,7 @@ static const StudyVariant variants[] = {
 };
 
 /* One of everything; a block of points, a batch of k and a tile, each plus or minus one; more
- * strips than lanes. */
+ * strips than queues. */
 static const char *const awkward_sizes[] = {"1x1x1x1", "1x2x127x1", "2x2x3x43", "1x7x1x257",
                                             "1x9x5x3", "3x3x2x3",   "1x17x3x1", NULL};
 

@@ -15,19 +15,20 @@
  *        +------------------+       +-------+-----+----+ */
 
 enum { WHOLE_STRIPS, TRIMMED_STRIPS };
-enum { MOST_LANES = 4 };
+enum { MOST_QUEUES = 4 };
 
-/* Strips are independent, so they are dealt out to lanes. One lane's building then overlaps
- * another's multiplying, and fills the gaps as a product runs out of blocks. */
+/* Strips are independent, so they are dealt out to queues, each a stream with its own buffers. One
+ * queue's building then overlaps another's multiplying, and fills the gaps as a product runs out of
+ * blocks. */
 typedef struct {
     cudaStream_t stream;
     double *near, *far, *sums;
-} Lane;
+} Queue;
 
 typedef struct Factored {
     bool trimmed;
-    int lane_count;
-    Lane lanes[MOST_LANES];
+    int queue_count;
+    Queue queues[MOST_QUEUES];
     cudaEvent_t event;
     double *radial;
     double *all_projectiles; /* for the floor alone */
@@ -45,27 +46,28 @@ static void destroy_event(void *event)
     cudaEventDestroy((cudaEvent_t)event);
 }
 
-static Status prepare_lanes(void *problem, int strips, Workspace *workspace)
+static Status prepare_queues(void *problem, int strips, Workspace *workspace)
 {
     Coupling *coupling = (Coupling *)problem;
     size_t states = coupling->host.states, largest_group = coupling->group_start[1];
     size_t radial_rows = (size_t)coupling->host.k_count * coupling->host.l_count;
     size_t row_bytes = coupling->host.points * sizeof(double);
-    Factored *factored = (Factored *)host_array(workspace, 1, sizeof(Factored), "lanes");
+    Factored *factored = (Factored *)host_array(workspace, 1, sizeof(Factored), "queues");
     TRY(workspace->status);
 
     coupling->factored = factored;
     factored->trimmed = strips == TRIMMED_STRIPS;
-    factored->lane_count = factored->trimmed ? MOST_LANES : 1;
+    factored->queue_count = factored->trimmed ? MOST_QUEUES : 1;
     factored->radial = (double *)device_array(workspace, radial_rows, row_bytes, "radial");
-    for (Lane *lane = factored->lanes; lane < &factored->lanes[factored->lane_count]; lane++) {
-        lane->near = (double *)device_array(workspace, 2 * largest_group, row_bytes, "near");
-        lane->far = (double *)device_array(workspace, states, row_bytes, "far");
-        lane->sums =
+    for (Queue *queue = factored->queues; queue < &factored->queues[factored->queue_count];
+         queue++) {
+        queue->near = (double *)device_array(workspace, 2 * largest_group, row_bytes, "near");
+        queue->far = (double *)device_array(workspace, states, row_bytes, "far");
+        queue->sums =
             (double *)device_array(workspace, largest_group * states, sizeof(double2), "sums");
         TRY(workspace->status);
-        CUDA_CHECK(cudaStreamCreateWithFlags(&lane->stream, cudaStreamNonBlocking));
-        workspace_hold(workspace, destroy_stream, lane->stream);
+        CUDA_CHECK(cudaStreamCreateWithFlags(&queue->stream, cudaStreamNonBlocking));
+        workspace_hold(workspace, destroy_stream, queue->stream);
     }
     CUDA_CHECK(cudaEventCreateWithFlags(&factored->event, cudaEventDisableTiming));
     workspace_hold(workspace, destroy_event, factored->event);
@@ -82,28 +84,28 @@ static void follow(cudaStream_t later, cudaStream_t earlier, cudaEvent_t event)
 static void launch_strip(const Coupling *coupling, Strip strip, int number, Multiply multiply)
 {
     const Factored *factored = coupling->factored;
-    Lane lane = factored->lanes[number % factored->lane_count];
+    Queue queue = factored->queues[number % factored->queue_count];
     Model model = coupling->q_fastest;
     Factors projectile = {model.table[PA], model.table[A]};
     Factors target = {model.table[PB], {factored->radial, model.points, 1}};
     int far_count = model.states - strip.first_far;
     unsigned across = ceil_div(model.points, BUILD_THREADS);
 
-    build_near<<<dim3(across, strip.near_count), BUILD_THREADS, 0, lane.stream>>>(
-        lane.near, model, strip.near_are_targets ? target : projectile, strip.first_near);
+    build_near<<<dim3(across, strip.near_count), BUILD_THREADS, 0, queue.stream>>>(
+        queue.near, model, strip.near_are_targets ? target : projectile, strip.first_near);
     dim3 batches(across, ceil_div(model.k_count, K_BATCH), model.l_count);
-    build_far<<<batches, BUILD_THREADS, 0, lane.stream>>>(
-        lane.far, model, strip.near_are_targets ? projectile : target, strip);
+    build_far<<<batches, BUILD_THREADS, 0, queue.stream>>>(
+        queue.far, model, strip.near_are_targets ? projectile : target, strip);
 
-    Product product = {lane.sums, lane.near,   lane.far, 2 * strip.near_count,
-                       far_count, model.points};
-    multiply(coupling, product, lane.stream);
+    Product product = {queue.sums,           queue.near, queue.far,
+                       2 * strip.near_count, far_count,  model.points};
+    multiply(coupling, product, queue.stream);
 
     /* A warp covers 8 x 4 elements, so it writes whole sectors whichever way the strip lies. */
     dim3 tile(8, 32);
     dim3 tiles(ceil_div(strip.near_count, tile.x), ceil_div(far_count, tile.y));
-    finish_strip<<<tiles, tile, 0, lane.stream>>>((double2 *)coupling->matrix,
-                                                  (const double2 *)lane.sums, model, strip);
+    finish_strip<<<tiles, tile, 0, queue.stream>>>((double2 *)coupling->matrix,
+                                                   (const double2 *)queue.sums, model, strip);
 }
 
 static void launch_strips(const Coupling *coupling, Multiply multiply)
@@ -112,8 +114,8 @@ static void launch_strips(const Coupling *coupling, Multiply multiply)
     Model model = coupling->q_fastest;
     dim3 rows(ceil_div(model.points, BUILD_THREADS), model.k_count * model.l_count);
     combine_radial<<<rows, BUILD_THREADS>>>(factored->radial, model);
-    for (int i = 0; i < factored->lane_count; i++)
-        follow(factored->lanes[i].stream, cudaStreamPerThread, factored->event);
+    for (int i = 0; i < factored->queue_count; i++)
+        follow(factored->queues[i].stream, cudaStreamPerThread, factored->event);
 
     int strips = 0;
     for (int group = 0; group < 2 * model.l_count - 1; group++) {
@@ -125,8 +127,8 @@ static void launch_strips(const Coupling *coupling, Multiply multiply)
         if (factored->trimmed && end < model.states)
             launch_strip(coupling, of_targets, strips++, multiply);
     }
-    for (int i = 0; i < factored->lane_count; i++)
-        follow(cudaStreamPerThread, factored->lanes[i].stream, factored->event);
+    for (int i = 0; i < factored->queue_count; i++)
+        follow(cudaStreamPerThread, factored->queues[i].stream, factored->event);
 }
 
 static void launch_factored(void *problem)
@@ -144,7 +146,7 @@ static Status prepare_with_blas(void *problem, int strips, Workspace *workspace)
 {
     if (!blas_open)
         return FAIL(workspace->error, STATUS_MACHINE, "needs cuBLAS, which this toolkit lacks");
-    TRY(prepare_lanes(problem, strips, workspace));
+    TRY(prepare_queues(problem, strips, workspace));
     const Coupling *coupling = (const Coupling *)problem;
     Model model = coupling->q_fastest;
     double *all = (double *)device_array(workspace, (size_t)2 * model.states,
@@ -164,7 +166,7 @@ static void launch_one_dgemm(void *problem)
     int states = coupling->host.states;
     Product product = {.result = coupling->matrix,
                        .left = factored->all_projectiles,
-                       .right = factored->lanes[0].far,
+                       .right = factored->queues[0].far,
                        .rows = 2 * states,
                        .columns = states,
                        .length = coupling->host.points};
