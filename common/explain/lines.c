@@ -47,6 +47,11 @@ static void add_line(Lines *lines, const LineCounts *line)
             other->access.space == line->access.space && other->access.kind == line->access.kind &&
             strcmp(other->access.buffer, line->access.buffer) == 0) {
             traffic_add(&other->access.traffic, &line->access.traffic);
+            if (line->access.width == other->access.width &&
+                line->access.sample_rank > other->access.sample_rank) {
+                other->access.sample = line->access.sample;
+                other->access.sample_rank = line->access.sample_rank;
+            }
             return;
         }
     }

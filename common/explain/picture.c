@@ -109,15 +109,15 @@ static void draw_banks(const AccessCounts *access)
         for (unsigned word = 0; word < words && is_first_at_its_word(request, lanes, lane); word++)
             wanted[(request->offsets[lane] / BANK_BYTES + word) % BANKS]++;
     }
-    printf("  bank  ");
+    printf("  bank ");
     for (int bank = 0; bank < BANKS; bank += 4)
-        printf("%2d%s", bank, bank + 4 < BANKS ? "      " : "\n  words ");
+        printf("%3d%s", bank, bank + 4 < BANKS ? "         " : "\n  words");
     for (int bank = 0; bank < BANKS; bank++) {
         passes = larger(passes, wanted[bank]);
         if (wanted[bank])
-            printf("%2zu", wanted[bank]);
+            printf("%3zu", wanted[bank]);
         else
-            printf(" .");
+            printf("  .");
     }
     printf("\n  A bank gives one word in a pass, so lanes %u to %u take %s.\n", first,
            first + group - 1, counted(passes, "pass", "passes").text);

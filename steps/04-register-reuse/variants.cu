@@ -51,7 +51,7 @@ __global__ void match_64(const float *unit, const float *library, uint8_t *label
 }
 
 /* Four blocks of 256 threads must share 65,536 registers: 64 each, which the sums alone fill. */
-__global__ void __launch_bounds__(BLOCK_WIDTH *BLOCK_HEIGHT, 4)
+__global__ void __launch_bounds__((BLOCK_WIDTH * BLOCK_HEIGHT), 4)
     match_capped(const float *unit, const float *library, uint8_t *labels, float *scores,
                  Shape shape)
 {

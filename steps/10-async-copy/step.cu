@@ -264,7 +264,7 @@ __device__ __forceinline__ void classify_tiles(Ring ring, Cursor next, const flo
 }
 
 /* `copied` is the library's size in uint4 if shared memory has room for it, and otherwise 0. */
-__global__ void __launch_bounds__(ROWS *THREADS, 1)
+__global__ void __launch_bounds__((ROWS * THREADS), 1)
     classify(const float *cube, const uint4 *library, int copied, uint8_t *labels, float *scores,
              Tally *tally, Shape shape)
 {

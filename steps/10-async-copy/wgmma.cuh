@@ -39,7 +39,7 @@ __device__ void multiply_slab_wgmma(float sums[2][FRAGMENTS][4], float energy[PI
     wgmma_wait();
 }
 
-__global__ void __launch_bounds__(ROWS *THREADS, 1)
+__global__ void __launch_bounds__((ROWS * THREADS), 1)
     classify_wgmma(const float *cube, const uint4 *library, int copied, uint8_t *labels,
                    float *scores, Tally *tally, Shape shape)
 {

@@ -63,12 +63,10 @@ __device__ void finish_pixel(Match match, size_t pixel, uint8_t *labels, float *
     }
 }
 
-typedef struct __align__(16)
-{
+typedef struct {
     float cube[SLAB][TILE_PIXELS];
     float library[SLAB][TILE_CLASSES];
-}
-Slab;
+} Slab;
 
 /* The block shares the copying, and each value passes through just one thread. So this is the
  * place to sum the energy: a thread gets the part of it that lies in its warp's bands. */
@@ -119,7 +117,7 @@ __global__ void __launch_bounds__(THREADS, 4)
     classify(const float *cube, const float *library, uint8_t *labels, float *scores, Tally *tally,
              Shape shape)
 {
-    __shared__ Slab slab;
+    __shared__ __align__(16) Slab slab;
     __shared__ Match found[WARPS][TILE_PIXELS];
     __shared__ Tally block_tally;
     clear_block_tally(&block_tally);

@@ -63,7 +63,7 @@ Test(counts, the_picture_shows_sectors_or_banks)
                                           "        |.#######|########|########|########|#.......|\n"
                                           "  byte   0        32       64       96       128\n");
     EXPECT_CONTAINS(explained("scattered"), "moves 32 sectors, 1024 bytes, and uses 128");
-    EXPECT_CONTAINS(explained("column"), "words 32 . . .");
+    EXPECT_CONTAINS(explained("column"), "words 32  .  .  .");
 }
 
 Test(counts, waste_is_pointed_out_only_where_there_is_some)
@@ -74,8 +74,8 @@ Test(counts, waste_is_pointed_out_only_where_there_is_some)
     EXPECT_CONTAINS(explained("column"), "add 31.0 passes");
     EXPECT_CONTAINS(explained("colliding"), "88% of the atomics");
     EXPECT_CONTAINS(explained("spread_constant"), "32.0 different addresses");
-    EXPECT_CONTAINS(explained("neighbours"), "None that these counts can show");
-    EXPECT_CONTAINS(explained("shifted"), "None that these counts can show");
+    EXPECT_CONTAINS(explained("neighbours"), "None that is a large share");
+    EXPECT_CONTAINS(explained("shifted"), "None that is a large share");
 }
 
 Test(counts, read_well_at_any_size)
