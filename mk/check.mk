@@ -8,7 +8,7 @@ check: $(addprefix check-,$(CHECKED))
 	@echo 'All $(words $^) programs passed.'
 
 check-%: %
-	@./$< --awkward $(CHECK_OPTIONS)
+	@./$< --awkward
 
 # 7530 x 1400 x 224 is 2.4 billion values: an index kept in an int would overflow.
 ## check-large: run every step on a cube of more than 2^31 values; needs a GPU with 20 GB
