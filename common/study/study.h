@@ -45,7 +45,7 @@ typedef struct StudyVariant {
      * done. STATUS_MACHINE skips the variant, with the error as the reason. */
     Status (*prepare)(void *problem, int setting, Workspace *workspace);
     int setting;
-    /* "cuBLAS", or whatever else the simulator lacks. Such a variant has a `prepare`. */
+    /* "cuBLAS", or whatever else only the GPU build has. Such a variant has a `prepare`. */
     const char *needs;
     /* Says why the variant cannot take this size, or returns NULL if it can. */
     const char *(*cannot_take)(const void *problem);

@@ -80,7 +80,7 @@ bool trial_skips(const Bench *bench, const StudyVariant *variant, Trial *trial)
     else if (refusal)
         error_set(&trial->why, "%s", refusal);
     else if (variant->needs && bench->run->device->simulated)
-        error_set(&trial->why, "needs %s, which the simulator lacks", variant->needs);
+        error_set(&trial->why, "needs %s, which only the GPU build has", variant->needs);
     else if (variant->needs && !variant->prepare)
         error_set(&trial->why, "needs %s, which this toolkit lacks", variant->needs);
     else if (variant->yardstick && bench->run->device->simulated)

@@ -18,7 +18,8 @@ Test(cases, every_variant_is_right_or_says_why_it_is_skipped)
         EXPECT_CONTAINS(run.out, text_of("steps/cases/%s/README.md", cases[i]));
         EXPECT_LACKS(run.out, "GB/s");
         cr_expect_eq(occurrences(run.out, " skipped "),
-                     occurrences(run.out, "which the simulator"));
+                     occurrences(run.out, "only the GPU build has") +
+                         occurrences(run.out, "only measures time"));
     }
     const char *rows = read_file(temp_path("rows.csv"), NULL);
     cr_expect_eq(strncmp(rows, "program,variant,device,size,median_ms,", 38), 0);
