@@ -14,8 +14,6 @@ typedef struct {
     int code_capability; /* what this program's kernels were compiled for; never above the card's */
     bool has_wgmma;      /* the kernels were compiled for sm_90a, and this card runs that code */
     int multiprocessors;
-    int threads_per_multiprocessor;
-    size_t free_bytes;
     size_t l2_bytes;
     size_t shared_bytes_per_block; /* the most that a kernel can opt in to */
     char driver[32], toolkit[32];

@@ -58,10 +58,11 @@ static Status gpu_open(DeviceInfo *info, Error *error)
 {
     TRY(find_card(info, error));
     struct cudaDeviceProp card;
+    size_t free_bytes = 0;
     size_t total_bytes = 0;
     cudaError_t result = cudaGetDeviceProperties(&card, 0);
-    if (result == cudaSuccess)
-        result = cudaMemGetInfo(&info->free_bytes, &total_bytes);
+    if (result == cudaSuccess) /* the first call that needs a context, which a busy card refuses */
+        result = cudaMemGetInfo(&free_bytes, &total_bytes);
     if (result != cudaSuccess)
         return FAIL(error, STATUS_MACHINE, "the GPU cannot be used: %s",
                     cudaGetErrorString(result));
@@ -69,7 +70,6 @@ static Status gpu_open(DeviceInfo *info, Error *error)
     snprintf(info->name, sizeof info->name, "%s", card.name);
     info->capability = card.major * 10 + card.minor;
     info->multiprocessors = card.multiProcessorCount;
-    info->threads_per_multiprocessor = card.maxThreadsPerMultiProcessor;
     info->l2_bytes = (size_t)card.l2CacheSize;
     info->shared_bytes_per_block = card.sharedMemPerBlockOptin;
 

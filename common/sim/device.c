@@ -13,8 +13,6 @@ static Status open_simulator(DeviceInfo *info, Error *error)
                          .code_capability = SIM_CAPABILITY,
                          .has_wgmma = true,
                          .multiprocessors = SIM_MULTIPROCESSORS,
-                         .threads_per_multiprocessor = SIM_THREADS_PER_MULTIPROCESSOR,
-                         .free_bytes = sim_free_bytes(),
                          .shared_bytes_per_block = SIM_MAX_SHARED_BYTES};
     return STATUS_OK;
 }
