@@ -7,17 +7,23 @@ intensity(row) = number("flops", row) / number("dram_bytes", row)
 # Another card's caches differ, but without a profile of its own this is the best that there is.
 other_intensity(step) = intensity(profiled(on(step, OTHER)) ? on(step, OTHER) : step)
 
-points = 0
-set print $path
+shown = ""
 do for [step in STEPS] {
-    if (about(step, "kind") eq "kernel" && has(step) && profiled(step)) {
-        print sprintf("%g %g %g %s %g", intensity(step), tflops(step), tflops(on(step, OTHER)), \
-            number_of(step), other_intensity(step))
-        points = points + 1
-    }
+    if (about(step, "kind") eq "kernel" && has(step) && profiled(step)) { shown = shown." ".step }
+}
+points = words(shown)
+if (points == 0) { exit error "no step has both a timing and DRAM's counters: make profiles RECORD=1" }
+
+# A label goes to the right of its point, unless the step before lies that way, or just below.
+crowds(before, step) = intensity(before) > 1.5 * intensity(step) || 1.4 * tflops(before) > tflops(step)
+label_is_left(i) = i > 1 && crowds(word(shown, i - 1), word(shown, i))
+set print $path
+do for [i = 1:points] {
+    step = word(shown, i)
+    print sprintf("%g %g %g %s %g %d", intensity(step), tflops(step), tflops(on(step, OTHER)), \
+        number_of(step), other_intensity(step), label_is_left(i))
 }
 set print
-if (points == 0) { exit error "no step has both a timing and DRAM's counters: make profiles RECORD=1" }
 
 slope = gbs("yardsticks/read") / 1000 # TFLOP/s for each FLOP a byte
 peak = tflops("yardsticks/fp32")
@@ -25,7 +31,7 @@ tensor_peak = tflops("yardsticks/bf16") / 3 # a product of split values takes th
 if (!has("yardsticks/bf16")) { exit error "yardsticks/bf16 has no timing: make bench RECORD=1" }
 least_traffic = number("flops", "step10") / number("bytes", "yardsticks/read")
 
-eval canvas(700)
+eval canvas(800)
 set output OUTPUT
 set title "The steps' path across the ".card_name(CARD)."'s roofline"
 set xlabel "useful FLOP for each byte of DRAM traffic (log scale)"
@@ -47,7 +53,7 @@ set label sprintf("float32 without tensor cores: %s TFLOP/s", three_digits(peak)
     at 0.115, peak left offset 0, 0.7 textcolor rgb ORANGE
 set label sprintf("bf16 tensor cores, at three products for one: %s TFLOP/s", \
     three_digits(tensor_peak)) at 0.115, tensor_peak left offset 0, 0.7 textcolor rgb INK
-set label sprintf("DRAM: %s GB/s", three_digits(slope * 1000)) at 4, 4 * slope right \
+set label sprintf("DRAM: %s GB/s", three_digits(slope * 1000)) at 3, 3 * slope right \
     offset -1, 0.5 textcolor rgb GREEN
 
 plot slope * x linewidth 3 linecolor rgb GREEN notitle, \
@@ -57,7 +63,7 @@ plot slope * x linewidth 3 linecolor rgb GREEN notitle, \
         linewidth 2 pointtype 7 linecolor rgb PURPLE title card_name(OTHER), \
      $path using 1:2 with linespoints linewidth 2.5 pointtype 7 pointsize 0.9 linecolor rgb BLUE \
         notitle, \
-     $path using 1:(int($4) % 2 ? $2 : NaN):(strcol(4)) with labels left offset 0.9, -0.2 \
+     $path using 1:(int($6) ? NaN : $2):(strcol(4)) with labels left offset 0.8, -0.15 \
         textcolor rgb BLUE notitle, \
-     $path using 1:(int($4) % 2 ? NaN : $2):(strcol(4)) with labels right offset -0.9, 0.2 \
+     $path using 1:(int($6) ? $2 : NaN):(strcol(4)) with labels right offset -0.7, 0.3 \
         textcolor rgb BLUE notitle

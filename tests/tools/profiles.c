@@ -122,6 +122,7 @@ Test(profiles, the_roofline_sums_a_steps_dram_bytes_and_has_a_third_of_the_bf16_
     write_text(temp_path("data/h100/steps.csv"),
                "program,variant,size,median_ms,bytes,flops\n"
                "step04,default,8x8x8x4,1,1e9,16e7\nstep05,default,8x8x8x4,1,1e9,16e7\n"
+               "step11,default,8x8x8x4,1,1e9,16e7\n"
                "step10,default,8x8x8x4,1,1e9,3e10\nyardsticks,read,8x8x8x4,1,1e9,0\n"
                "yardsticks,fp32,8x8x8x4,1,0,6e10\nyardsticks,bf16,8x8x8x4,1,0,6.33e11\n");
     const char *draw = "RECORD=1 DATA=\"$T/data\" CHARTS=\"$T\" tools/docs/plots.sh roofline";
@@ -129,12 +130,13 @@ Test(profiles, the_roofline_sums_a_steps_dram_bytes_and_has_a_third_of_the_bf16_
     assert_status(unprofiled, 1);
     EXPECT_CONTAINS(unprofiled.err, "make profiles");
 
-    assert_status(record("", "step04 step10"), 0);
+    assert_status(record("", "step04 step10 step11"), 0);
     assert_status(run_command("%s", draw), 0);
     const char *chart = read_file(temp_path("roofline.svg"), NULL);
     EXPECT_CONTAINS(chart, "211 TFLOP/s");
     EXPECT_CONTAINS(chart, ">04<");
     EXPECT_LACKS(chart, ">05<");
+    EXPECT_LACKS(chart, ">11<"); /* its profile is of one chunk */
 
     Outcome bytes = run_command("awk -v data=\"$T/data\" $(printf ' -f tools/figures/%%s.awk' csv "
                                 "data steps pairs gnuplot)");
