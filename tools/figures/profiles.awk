@@ -6,11 +6,13 @@ function nsight(name, column,    key, value)
     if (!((key, named_kernel, column) in profiled))
         return complain("profiles.csv has no " column " for " name " ('make profiles RECORD=1' records it)")
     value = profiled[key, named_kernel, column]
+    if (value !~ /^[0-9.]+$/)
+        return complain("the " column " of " name " is not a number")
     return column ~ /_bytes$/ ? three_digits(value / 1e6) : whole(value)
 }
 
 # Kernels of a few microseconds are left out, since their shares of peak mean nothing.
-function profile_table(words, count,    i, k, u, key, names, kernels, units, line, stall, text)
+function profile_table(words, count,    i, k, u, key, names, kernels, units, line, stall, text, before)
 {
     split("sm_percent l1_percent l2_percent dram_percent achieved_occupancy", units, " ")
     text = heading("run|kernel|top stall|ms|SM|L1|L2|DRAM|occupancy|DRAM MB", 3)
@@ -19,6 +21,7 @@ function profile_table(words, count,    i, k, u, key, names, kernels, units, lin
         if (!(key in profiled_names))
             return no_row(key, "profiles")
         kernels = split(profiled_names[key], names, " ")
+        before = text
         for (k = 1; k <= kernels; k++) {
             if (profiled[key, names[k], "ns"] + 0 < 10000)
                 continue
@@ -30,6 +33,8 @@ function profile_table(words, count,    i, k, u, key, names, kernels, units, lin
             text = text line " | " three_digits((profiled[key, names[k], "dram_read_bytes"] + \
                                                  profiled[key, names[k], "dram_write_bytes"]) / 1e6) " |\n"
         }
+        if (text == before)
+            return complain(words[i] " has no kernel of 10 us or more; quote its cells with nsight")
     }
     return text
 }
