@@ -31,7 +31,7 @@ $(foreach n,$(EXERCISE_NUMBERS),$(eval $(call exercise,$n)))
 $(KERNEL_NUMBERS:%=diff%): diff%:
 	@tools/teaching/diff.sh $(call starter_file,$*) $(call stage_files,$*) $(call step_file,$*)
 
-## profileNN: run Nsight Compute on step NN, or else print the H100's recording of 02 to 10; ARGS='--variant flat'
+## profileNN: run Nsight Compute on step NN, or else print the H100's recording; ARGS='--variant flat'
 $(KERNEL_NUMBERS:%=profile%): profile%: $(if $(NVCC),step%)
 	@tools/profile.sh $(if $(NVCC),,--no-nvcc) $* $(ARGS)
 

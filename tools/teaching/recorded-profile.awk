@@ -87,6 +87,7 @@ END {
             print_kernel(row)
     }
     print "\nL1 and occupancy are of the multiprocessors that had work; the rest, of the whole card."
+    print "Each kernel ran alone, with empty caches. Writes still in L2 at its end are not counted."
     if (left_out != "")
         print "Too short to say anything:" left_out "."
 }
