@@ -87,7 +87,7 @@ Test(markers, a_profile_gives_what_was_measured_or_says_why_not)
                                      "<!-- generate: profile slow -->\n<!-- end -->\n");
     assert_status(fill(""), 0);
     EXPECT_CONTAINS(page(), "-->4,000<!--");
-    EXPECT_CONTAINS(page(), "| `slow` | `match` | `wait` | 2.50 |");
+    EXPECT_CONTAINS(page(), "| `slow` | `wait` | 2.50 |");
 
     write_text(temp_path("page.md"),
                "a <!-- generate: nsight slow:match l1_percent --><!-- end -->\n"

@@ -11,11 +11,24 @@ function nsight(name, column,    key, value)
     return column ~ /_bytes$/ ? three_digits(value / 1e6) : whole(value)
 }
 
+# A case's names are long, and its variant says enough if that is a single kernel.
+function needs_kernel_column(words, count,    i, key, names)
+{
+    for (i = 2; i <= count; i++) {
+        key = key_of(words[i], "h100")
+        if (key ~ /^step/ || (key in profiled_names && split(profiled_names[key], names, " ") > 1))
+            return 1
+    }
+    return 0
+}
+
 # Kernels of a few microseconds are left out, since their shares of peak mean nothing.
-function profile_table(words, count,    i, k, u, key, names, kernels, units, line, stall, text, before)
+function profile_table(words, count,    i, k, u, key, names, kernels, units, line, stall, text, before,
+                       named)
 {
     split("sm_percent l1_percent l2_percent dram_percent achieved_occupancy", units, " ")
-    text = heading("run|kernel|top stall|ms|SM|L1|L2|DRAM|occupancy|DRAM MB", 3)
+    named = needs_kernel_column(words, count)
+    text = heading("run|" (named ? "kernel|" : "") "top stall|ms|SM|L1|L2|DRAM|occupancy|DRAM MB", 2 + named)
     for (i = 2; i <= count; i++) {
         key = key_of(words[i], "h100")
         if (!(key in profiled_names))
@@ -26,7 +39,7 @@ function profile_table(words, count,    i, k, u, key, names, kernels, units, lin
             if (profiled[key, names[k], "ns"] + 0 < 10000)
                 continue
             split(profiled[key, names[k], "stalls"], stall, ":")
-            line = "| `" words[i] "` | `" names[k] "` | `" stall[1] "` | " \
+            line = "| `" words[i] (named ? "` | `" names[k] : "") "` | `" stall[1] "` | " \
                    three_digits(profiled[key, names[k], "ns"] / 1e6)
             for (u = 1; u in units; u++)
                 line = line " | " whole(profiled[key, names[k], units[u]]) "%"
