@@ -13,13 +13,14 @@
 #define IN_SHARED(pointer) "r"((unsigned)__cvta_generic_to_shared(pointer))
 
 /* An mbarrier. Its phases are numbered from 0, and each ends when enough warps have arrived. All
- * but the first of these calls are made by a whole warp. */
+ * but the first of these calls are made by a whole warp. Each lane arrives for itself, or else
+ * compute-sanitizer would take the other lanes' accesses for races. */
 typedef uint64_t Mbarrier;
 
 /* Then wgmma_publish() and a __syncthreads(), before anything uses it. */
 static __device__ __forceinline__ void mbarrier_init(Mbarrier *barrier, int warps)
 {
-    SM90A_ASM("mbarrier.init.shared::cta.b64 [%0], %1;" ::IN_SHARED(barrier), "r"(warps)
+    SM90A_ASM("mbarrier.init.shared::cta.b64 [%0], %1;" ::IN_SHARED(barrier), "r"(warps * WARP)
               : "memory");
 }
 
@@ -38,17 +39,16 @@ static __device__ __forceinline__ void mbarrier_wait(Mbarrier *barrier, int phas
 static __device__ __forceinline__ void mbarrier_arrive(Mbarrier *barrier)
 {
     __syncwarp();
-    SM90A_ASM(ONE_LANE("mbarrier.arrive.shared::cta.b64 _, [%0];")::IN_SHARED(barrier) : "memory");
+    SM90A_ASM("mbarrier.arrive.shared::cta.b64 _, [%0];" ::IN_SHARED(barrier) : "memory");
 }
 
 /* The same, after copies of this many bytes in all: the phase does not end until they are there. */
 static __device__ __forceinline__ void mbarrier_arrive_after_copies(Mbarrier *barrier, int bytes)
 {
-    __syncwarp();
-    SM90A_ASM(
-        ONE_LANE("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;")::IN_SHARED(barrier),
-        "r"(bytes)
-        : "memory");
+    SM90A_ASM(ONE_LANE("mbarrier.expect_tx.shared::cta.b64 [%0], %1;")::IN_SHARED(barrier),
+              "r"(bytes)
+              : "memory");
+    mbarrier_arrive(barrier);
 }
 
 /* Has the copy engine bring a multiple of 16 aligned bytes. All lanes name the same ones. */
@@ -77,33 +77,48 @@ template <int COUNT>
 static __device__ __forceinline__ void wgmma_described(float sums[][4], const unsigned a[4],
                                                        uint64_t b)
 {
-    constexpr int FIRST = COUNT >= 8 ? 8 : COUNT >= 4 ? 4 : COUNT >= 2 ? 2 : 1;
-#define SUMS(f) "+f"(sums[f][0]), "+f"(sums[f][1]), "+f"(sums[f][2]), "+f"(sums[f][3])
+    constexpr int FIRST =
+        1 << ((COUNT > 1) + (COUNT > 3) + (COUNT > 7) + (COUNT > 15) + (COUNT > 31));
+#define SUMS1(f) "+f"(sums[f][0]), "+f"(sums[f][1]), "+f"(sums[f][2]), "+f"(sums[f][3])
+#define SUMS4(f) SUMS1(f), SUMS1((f) + 1), SUMS1((f) + 2), SUMS1((f) + 3)
+#define SUMS16(f) SUMS4(f), SUMS4((f) + 4), SUMS4((f) + 8), SUMS4((f) + 12)
 #define WGMMA(n, sum_list, a_and_b, ...)                                                           \
     SM90A_ASM("wgmma.mma_async.sync.aligned.m64n" #n "k16.f32.bf16.bf16 {" sum_list "}, " a_and_b  \
               ", 1, 1, 1, 0;"                                                                      \
               : __VA_ARGS__                                                                        \
               : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "l"(b))
-#define SIXTEEN "%0,%1,%2,%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15"
-    if constexpr (FIRST == 8)
-        WGMMA(64, SIXTEEN ",%16,%17,%18,%19,%20,%21,%22,%23,%24,%25,%26,%27,%28,%29,%30,%31",
-              "{%32,%33,%34,%35}, %36", SUMS(0), SUMS(1), SUMS(2), SUMS(3), SUMS(4), SUMS(5),
-              SUMS(6), SUMS(7));
+#define TEN(t)                                                                                     \
+    "%" #t "0,%" #t "1,%" #t "2,%" #t "3,%" #t "4,%" #t "5,%" #t "6,%" #t "7,%" #t "8,%" #t "9,"
+#define THIRTY TEN() TEN(1) TEN(2)
+#define SIXTY THIRTY TEN(3) TEN(4) TEN(5)
+    if constexpr (FIRST == 32)
+        WGMMA(256,
+              SIXTY TEN(6) TEN(7) TEN(8) TEN(9) TEN(10)
+                  TEN(11) "%120,%121,%122,%123,%124,%125,%126,%127",
+              "{%128,%129,%130,%131}, %132", SUMS16(0), SUMS16(16));
+    else if constexpr (FIRST == 16)
+        WGMMA(128, SIXTY "%60,%61,%62,%63", "{%64,%65,%66,%67}, %68", SUMS16(0));
+    else if constexpr (FIRST == 8)
+        WGMMA(64, THIRTY "%30,%31", "{%32,%33,%34,%35}, %36", SUMS4(0), SUMS4(4));
     else if constexpr (FIRST == 4)
-        WGMMA(32, SIXTEEN, "{%16,%17,%18,%19}, %20", SUMS(0), SUMS(1), SUMS(2), SUMS(3));
+        WGMMA(32, TEN() "%10,%11,%12,%13,%14,%15", "{%16,%17,%18,%19}, %20", SUMS4(0));
     else if constexpr (FIRST == 2)
-        WGMMA(16, "%0,%1,%2,%3,%4,%5,%6,%7", "{%8,%9,%10,%11}, %12", SUMS(0), SUMS(1));
+        WGMMA(16, "%0,%1,%2,%3,%4,%5,%6,%7", "{%8,%9,%10,%11}, %12", SUMS1(0), SUMS1(1));
     else
-        WGMMA(8, "%0,%1,%2,%3", "{%4,%5,%6,%7}, %8", SUMS(0));
-#undef SIXTEEN
+        WGMMA(8, "%0,%1,%2,%3", "{%4,%5,%6,%7}, %8", SUMS1(0));
+#undef SIXTY
+#undef THIRTY
+#undef TEN
 #undef WGMMA
-#undef SUMS
+#undef SUMS16
+#undef SUMS4
+#undef SUMS1
     if constexpr (COUNT > FIRST)
         wgmma_described<COUNT - FIRST>(sums + FIRST, a, b + 16 * FIRST);
 }
 
-/* wgmma_bf16 for any number of fragments, from b[first] on, in as few instructions as widths of 8,
- * 4, 2 and 1 allow. */
+/* wgmma_bf16 for any number of fragments, from b[first] on, in as few instructions as powers of two
+ * allow. Each must fit in the registers that the kernel is launched with. */
 template <int COUNT>
 static __device__ __forceinline__ void wgmma_fragments(float sums[][4], const unsigned a[4],
                                                        const unsigned b[][2][32], int first = 0)

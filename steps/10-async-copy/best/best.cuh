@@ -1,5 +1,5 @@
 /* The production kernel, chosen for the card and the shape. README.md beside this explains it. */
-#include "device/hopper.h"
+#include "device/tensor_map.h"
 
 namespace best
 {
@@ -30,7 +30,8 @@ template <int FRAGMENTS> static void launch_tiled(const Job *job)
     size_t blocks = smaller(ceil_div(job->shape.plane, T::TILE), job->multiprocessors);
     CUDA_CHECK(
         cudaFuncSetAttribute(classify_best<T>, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
-    classify_best<T><<<blocks, T::THREADS, bytes>>>(*job);
+    TensorMap cube = map_matrix(job->cube, job->shape.bands, job->shape.plane, SLAB, T::TILE);
+    classify_best<T><<<blocks, T::THREADS, bytes>>>(*job, cube);
 }
 
 typedef struct {

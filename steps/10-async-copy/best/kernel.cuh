@@ -22,10 +22,12 @@ __device__ void pass_gate(const Job &job)
         atomicExch(&counters->tickets, 0);
 }
 
-template <class T> __global__ void __launch_bounds__(T::THREADS, 1) classify_best(Job job)
+template <class T>
+__global__ void __launch_bounds__(T::THREADS, 1)
+    classify_best(Job job, const __grid_constant__ TensorMap cube)
 {
 #if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 900 /* no other card needs its code */
-    extern __shared__ __align__(128) unsigned char memory_bytes[];
+    extern __shared__ __align__(1024) unsigned char memory_bytes[];
     __shared__ typename T::Control control;
     auto *memory = (typename T::Memory *)memory_bytes;
     if (threadIdx.x < T::STAGES) {
@@ -43,7 +45,7 @@ template <class T> __global__ void __launch_bounds__(T::THREADS, 1) classify_bes
         if (warp == 0 && blockIdx.x == 0)
             open_gate(job);
         if (warp == 1)
-            produce<T>(memory->ring, &control, job);
+            produce<T>(memory->ring, &control, &cube, job);
         if (warp == 1 && threadIdx.x % WARP == 0)
             pass_gate(job);
     } else {

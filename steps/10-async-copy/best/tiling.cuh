@@ -1,45 +1,53 @@
 /* How the work is cut up, and what a block keeps in shared memory. */
 
 enum { QUAD = 4, SLAB = 16, GROUP = 4 * WARP }; /* wgmma dictates these */
-enum { ROOM = 223 << 10 };                      /* of Hopper's 227 KB, beside a Control */
+enum { ROOM = 222 << 10 };                      /* of Hopper's 227 KB, beside a Control */
 
-/* DRAM serves a longer queue in a worse order, and so more slowly. */
-enum { BYTES_IN_FLIGHT = 48 << 10 };
+/* Enough to hide DRAM's latency. A longer queue is served no faster. */
+enum { BYTES_IN_FLIGHT = 64 << 10 };
+
+/* Writes among the reads cost more than their bytes, so the results of many tiles wait in shared
+ * memory and go together. Those of the last few rounds do not: nothing would hide their writing. */
+enum { HELD = 40, LAST_ROUNDS = 3 };
 
 /* A thread keeps its pixels' sums for all the spectra in registers, so the cube is read once. */
 template <int FRAGMENT_COUNT> struct Tiling {
     static constexpr int FRAGMENTS = FRAGMENT_COUNT;       /* of 8 spectra each */
     static constexpr int HALVES = FRAGMENTS <= 16 ? 2 : 1; /* an mma takes two pixels of a quad */
     static constexpr int PIXELS = 2 * HALVES;
-    /* The warpgroups that compute. With three, 160 registers each leave room for 104 sums. */
-    static constexpr int CONSUMERS = HALVES * FRAGMENTS * 4 <= 104 ? 3 : 2;
+    /* The warpgroups that compute. A third makes up for the smaller share of pixels, while its 160
+     * registers have room for the sums. */
+    static constexpr int CONSUMERS = HALVES == 1 && FRAGMENTS <= 26 ? 3 : 2;
     static constexpr int REGISTERS = CONSUMERS == 3 ? 160 : 232;
     static constexpr int THREADS = (CONSUMERS + 1) * GROUP;
-    static constexpr int GROUP_PIXELS = GROUP / QUAD * PIXELS, TILE = CONSUMERS * GROUP_PIXELS;
-    /* A quad reads four bands of the same pixels, which the padding puts into different banks. */
-    static constexpr int PITCH = TILE + 8;
+    static constexpr int TILE = CONSUMERS * GROUP / QUAD * PIXELS;
 
     /* One slab of the library, in the order that wgmma reads: the high parts, and then the low. */
     typedef unsigned Weights[2 * FRAGMENTS][2][WARP];
 
     /* The library comes from L2 with each slab of the cube, so it may be of any size. */
-    struct Stage {
+    struct __align__(1024) Stage
+    {
+        float cube[TILE / LINE][SLAB][LINE];
         Weights weights;
-        float cube[SLAB][PITCH];
     };
 
-    struct Results {
+    struct __align__(16) Results
+    {
         float scores[TILE];
         uint8_t labels[TILE];
         int tile[CONSUMERS * GROUP / WARP]; /* each warp's own note of it */
     };
 
-    /* DRAM loses time whenever it turns from reading to writing. So where it is the limit, the
-     * results of many tiles wait in shared memory, and are written together. */
-    static constexpr int HELD = FRAGMENTS <= 12 ? 24 : 1;
     static constexpr int STAGES = (ROOM - HELD * sizeof(Results)) / sizeof(Stage);
-    static constexpr int AHEAD = BYTES_IN_FLIGHT / (SLAB * TILE * sizeof(float));
-    static_assert(AHEAD >= 1 && AHEAD < STAGES, "a stage must be free to compute on");
+    static constexpr int WANTED = BYTES_IN_FLIGHT / sizeof(Stage::cube);
+    static constexpr int AHEAD = WANTED < STAGES ? WANTED : STAGES - 1;
+    static_assert(AHEAD >= 1, "the ring needs a stage to fill and one to compute on");
+
+    static __device__ int tiles(const Shape &shape)
+    {
+        return (int)((shape.plane + TILE - 1) / TILE);
+    }
 
     struct Memory {
         Stage ring[STAGES];
