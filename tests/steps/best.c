@@ -12,8 +12,8 @@ static const char *run_best(const char *options)
 /* The scene ends in part of a tile and part of a slab. */
 Test(best, every_width_is_right_when_full_and_when_just_needed)
 {
-    const int spectra[] = {8,  9,  16,  17,  32,  33,  64,  65,  80, 81,
-                           96, 97, 128, 129, 160, 161, 208, 209, 253};
+    const int spectra[] = {8,  9,   16,  17,  32,  33,  64,  65,  80,  81, 96,
+                           97, 128, 129, 160, 161, 200, 201, 224, 225, 253};
     for (size_t i = 0; i < sizeof spectra / sizeof *spectra; i++)
         EXPECT_CONTAINS(run_best(text_of("--size 101x9x37 --classes %d", spectra[i])),
                         "classify_best");
@@ -21,7 +21,7 @@ Test(best, every_width_is_right_when_full_and_when_just_needed)
 
 Test(best, a_block_with_more_tiles_than_it_can_hold_writes_them_all)
 {
-    run_best("--size 1001x21x17 --classes 3");
+    run_best("--size 1001x23x17 --classes 3");
 }
 
 Test(best, few_bands_take_the_plain_kernel_unless_the_library_is_large)

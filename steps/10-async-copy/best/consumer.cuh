@@ -64,7 +64,7 @@ template <class T>
 __device__ __forceinline__ void consume(typename T::Memory *memory, typename T::Control *control,
                                         const Job &job)
 {
-    int count = 0, late = T::tiles(job.shape) - LAST_ROUNDS * (int)gridDim.x;
+    int count = 0;
     for (typename T::Place place = {0, 0};;) {
         mbarrier_wait(&control->filled[place.stage], place.lap);
         /* A shuffle tells the compiler that all lanes have the same value. */
@@ -73,7 +73,7 @@ __device__ __forceinline__ void consume(typename T::Memory *memory, typename T::
             break;
         Finding found = match_tile<T>(memory->ring, control, &place, job.shape.bands);
         hold_result<T>(&memory->held[count++], &control->tally, tile, found, job.shape);
-        if (count == HELD || tile >= late) {
+        if (count == T::HELD) {
             write_results<T>(memory->held, count, job);
             count = 0;
         }

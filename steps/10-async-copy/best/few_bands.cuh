@@ -3,7 +3,7 @@
  * floats. */
 
 enum { FEW_BANDS = 16, FEW_CLASSES = 32, FEW_THREADS = LABELS };
-enum { FEW_BLOCKS = 24 }; /* for each multiprocessor: enough to even out, and few enough to tally */
+enum { FEW_BLOCKS = 64 }; /* for each multiprocessor: enough to even out, and few enough to tally */
 
 template <int BANDS> __global__ void __launch_bounds__(FEW_THREADS) classify_few_bands(Job job)
 {
@@ -49,8 +49,9 @@ template <int BANDS> __global__ void __launch_bounds__(FEW_THREADS) classify_few
             if (pixel + i < shape.pixels)
                 count_pixel(&tally, label, scores[i]);
         }
-        store4(&job.scores[pixel], scores);
-        *(unsigned *)&job.labels[pixel] = labels;
+        __stcs((float4 *)&job.scores[pixel],
+               make_float4(scores[0], scores[1], scores[2], scores[3]));
+        __stcs((unsigned *)&job.labels[pixel], labels);
     }
     __syncthreads();
     hand_in_tally(job.tally, &tally);

@@ -26,8 +26,9 @@ __device__ __forceinline__ void produce(typename T::Stage *ring, typename T::Con
                                         const TensorMap *cube, const Job &job)
 {
     Counters *counters = (Counters *)job.scratch;
+    int tiles = (int)((job.shape.plane + T::TILE - 1) / T::TILE);
     typename T::Place place = {0, 0}, landed = {T::STAGES - T::AHEAD, -1};
-    for (int tile = blockIdx.x; tile < T::tiles(job.shape);) {
+    for (int tile = blockIdx.x; tile < tiles;) {
         int next = 0;
         if (threadIdx.x % WARP == 0) /* early, so that the copies hide its latency */
             next = gridDim.x + atomicAdd(&counters->tickets, 1);

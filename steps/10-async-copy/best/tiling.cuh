@@ -4,20 +4,20 @@ enum { QUAD = 4, SLAB = 16, GROUP = 4 * WARP }; /* wgmma dictates these */
 enum { ROOM = 222 << 10 };                      /* of Hopper's 227 KB, beside a Control */
 
 /* Enough to hide DRAM's latency. A longer queue is served no faster. */
-enum { BYTES_IN_FLIGHT = 64 << 10 };
+enum { BYTES_IN_FLIGHT = 72 << 10 };
 
 /* Writes among the reads cost more than their bytes, so the results of many tiles wait in shared
- * memory and go together. Those of the last few rounds do not: nothing would hide their writing. */
-enum { HELD = 40, LAST_ROUNDS = 3 };
+ * memory and go together. */
+enum { HELD_BYTES = 52 << 10 };
 
 /* A thread keeps its pixels' sums for all the spectra in registers, so the cube is read once. */
 template <int FRAGMENT_COUNT> struct Tiling {
     static constexpr int FRAGMENTS = FRAGMENT_COUNT;       /* of 8 spectra each */
     static constexpr int HALVES = FRAGMENTS <= 16 ? 2 : 1; /* an mma takes two pixels of a quad */
-    static constexpr int PIXELS = 2 * HALVES;
-    /* The warpgroups that compute. A third makes up for the smaller share of pixels, while its 160
-     * registers have room for the sums. */
-    static constexpr int CONSUMERS = HALVES == 1 && FRAGMENTS <= 26 ? 3 : 2;
+    static constexpr int PIXELS = 2 * HALVES, SUMS = 4 * HALVES * FRAGMENTS;
+    /* The warpgroups that compute. Two keep up with DRAM to 64 spectra. A third leaves 160
+     * registers each, which is room for 100 sums. */
+    static constexpr int CONSUMERS = FRAGMENTS > 8 && SUMS <= 100 ? 3 : 2;
     static constexpr int REGISTERS = CONSUMERS == 3 ? 160 : 232;
     static constexpr int THREADS = (CONSUMERS + 1) * GROUP;
     static constexpr int TILE = CONSUMERS * GROUP / QUAD * PIXELS;
@@ -39,15 +39,11 @@ template <int FRAGMENT_COUNT> struct Tiling {
         int tile[CONSUMERS * GROUP / WARP]; /* each warp's own note of it */
     };
 
-    static constexpr int STAGES = (ROOM - HELD * sizeof(Results)) / sizeof(Stage);
+    static constexpr int HELD = HELD_BYTES / sizeof(Results);
+    static constexpr int STAGES = (ROOM - HELD_BYTES) / sizeof(Stage);
     static constexpr int WANTED = BYTES_IN_FLIGHT / sizeof(Stage::cube);
     static constexpr int AHEAD = WANTED < STAGES ? WANTED : STAGES - 1;
     static_assert(AHEAD >= 1, "the ring needs a stage to fill and one to compute on");
-
-    static __device__ int tiles(const Shape &shape)
-    {
-        return (int)((shape.plane + TILE - 1) / TILE);
-    }
 
     struct Memory {
         Stage ring[STAGES];
