@@ -4,6 +4,10 @@
 #pragma clang system_header
 #pragma clang force_cuda_host_device begin
 
+/* libstdc++'s Bessel functions and their kin are half of what clang-tidy would read for each file.
+ */
+#define _GLIBCXX_BITS_SPECFUN_H
+
 #ifdef WITH_TOOLKIT
 #pragma push_macro("__CUDA__")
 #undef __CUDA__
