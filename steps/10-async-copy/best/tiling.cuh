@@ -25,7 +25,7 @@ template <int FRAGMENT_COUNT> struct Tiling {
     /* One slab of the library, in the order that wgmma reads: the high parts, and then the low. */
     typedef unsigned Weights[2 * FRAGMENTS][2][WARP];
 
-    /* The library comes from L2 with each slab of the cube, so it may be of any size. */
+    /* The library comes from L2 with each slab of the cube, so it need not fit here whole. */
     struct __align__(1024) Stage
     {
         float cube[TILE / LINE][SLAB][LINE];
